@@ -1,0 +1,18 @@
+// Works under any test runner. hooks.ts is apart because it needs node:test.
+export { Child, type Env } from "./child.ts";
+export { Agent, type Args, lines, ref, type Refusal, type Reply } from "./clients/agent.ts";
+export { HttpAgent, type HttpReply, route } from "./clients/http.ts";
+export { type Era, ERAS, McpAgent } from "./clients/mcp.ts";
+export { StdioAgent } from "./clients/stdio.ts";
+export { Grid, NODE, sharedGrid, startGrid } from "./grid.ts";
+export { type Json, tryParse } from "./json.ts";
+export { LeakCheck, PLANTED, TOKENS } from "./leaks.ts";
+export { BINARY, type BrowserName, browserBinary, BROWSERS, CACHE, driverBinary, majorVersion, program, QUIET_CHROME, ROOT } from "./programs.ts";
+export { type Exchange, type Fault, FaultProxy } from "./proxy.ts";
+export { freePort, Resource, scratch } from "./resource.ts";
+export { Server } from "./server.ts";
+export { testSettings } from "./settings.ts";
+export { type Handler, Page, Site, type Visit } from "./site.ts";
+export { BinaryTarget, isolated } from "./targets/binary.ts";
+export { TARGET, type Target } from "./targets/target.ts";
+export { until } from "./wait.ts";
