@@ -1,0 +1,52 @@
+<script lang="ts">
+  import { path } from "../../api/client.ts";
+  import type { Row } from "../../api/row.ts";
+  import Empty from "../../components/Empty.svelte";
+  import Loaded from "../../components/Loaded.svelte";
+  import Notice from "../../components/Notice.svelte";
+  import PageHeader from "../../components/PageHeader.svelte";
+  import Pager from "../../components/Pager.svelte";
+  import Search from "../../components/Search.svelte";
+  import { Paging } from "../../lib/paging.svelte.ts";
+  import { Poll } from "../../lib/poll.svelte.ts";
+  import HelpNotice from "../../workspace/HelpNotice.svelte";
+  import Connect from "./Connect.svelte";
+  import Rows from "./Rows.svelte";
+
+  let query = $state("");
+  const paging = new Paging();
+  const poll = new Poll<{ workspaces: Row[]; next: string | null }>(
+    () => path`/workspaces?q=${query}&cursor=${paging.cursor}`,
+    3000,
+  );
+
+  const asking = $derived(poll.data?.workspaces.filter((row) => row.help && !row.control) ?? []);
+
+  function onsearch(text: string): void {
+    query = text;
+    paging.reset();
+  }
+</script>
+
+<PageHeader title="Workspaces" detail="Each holds one agent's browser. Live ones come first.">
+  <Search label="Search by name" {onsearch} />
+</PageHeader>
+
+<Loaded {poll} what="the workspaces">
+  {#snippet children({ workspaces, next })}
+    {#if workspaces.some((row) => row.live === null)}
+      <Notice tone="warn">The Grid is not answering, so it is not known which browsers are live.</Notice>
+    {/if}
+    {#each asking as row (row.key)}<HelpNotice {row} />{/each}
+    {#if workspaces.length}
+      <Rows rows={workspaces} />
+    {:else if next || paging.number > 1}
+      <Empty icon="search" title="Nothing on this page" detail="Try the next page or the one before." />
+    {:else if query}
+      <Empty icon="search" title="No workspace matches" detail="No workspace's name starts with “{query}”." />
+    {:else}
+      <Connect />
+    {/if}
+    <Pager {paging} {next} />
+  {/snippet}
+</Loaded>
