@@ -46,6 +46,7 @@
 <style>
   .panel {
     container-type: inline-size;
+    overflow-x: auto;
   }
 
   table {
@@ -107,6 +108,11 @@
 
     th {
       width: auto !important;
+    }
+
+    th,
+    td {
+      padding-inline: 6px;
     }
 
     td:has(:global(.clip)) {

@@ -22,13 +22,12 @@
 <style>
   nav {
     display: flex;
-    gap: 4px;
-    overflow-x: auto;
+    flex-wrap: wrap;
     box-shadow: inset 0 -1px var(--line);
   }
 
   a {
-    padding: 9px 10px;
+    padding: 9px clamp(6px, 1.5vw, 12px);
     border-bottom: 2px solid transparent;
     font-weight: 500;
     white-space: nowrap;

@@ -50,7 +50,7 @@
     { label: "State", width: "110px", cell: availability },
     { label: "Browsers", minor: true, cell: browsers },
     { label: "Idle timeout", width: "110px", minor: true, cell: timeout },
-    { label: "Slots in use", width: "170px", end: true, cell: slots },
+    { label: "In use", width: "170px", end: true, cell: slots },
   ]}
 />
 

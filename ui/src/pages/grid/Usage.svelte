@@ -2,7 +2,7 @@
   let { used, slots }: { used: number; slots: number } = $props();
 </script>
 
-<span class="track" data-tone={used >= slots ? "warn" : "accent"} aria-hidden="true">
+<span class="track" aria-hidden="true">
   <span style:width="{Math.min(100, (100 * used) / (slots || 1))}%"></span>
 </span>
 
@@ -11,11 +11,12 @@
     display: block;
     height: 6px;
     border-radius: 3px;
-    background: var(--tone);
+    background: var(--accent);
   }
 
   .track {
     flex: 1;
+    min-width: 28px;
     background: var(--line);
   }
 </style>

@@ -68,10 +68,10 @@
           {bytes(shown.size)} · {shown.content_type} · {localTime(shown.created)}
         </p>
       </div>
-      <button class="button quiet square" aria-label="Previous file" onclick={() => step(-1)}>
+      <button class="button quiet square step" aria-label="Previous file" onclick={() => step(-1)}>
         <Icon name="left" />
       </button>
-      <button class="button quiet square" aria-label="Next file" onclick={() => step(1)}>
+      <button class="button quiet square step" aria-label="Next file" onclick={() => step(1)}>
         <Icon name="right" />
       </button>
       <a
@@ -89,7 +89,7 @@
         </button>
       {/if}
       <button class="button" onclick={() => remove(shown)}><Icon name="trash" size={14} /> Delete</button>
-      <button class="button quiet square" aria-label="Close" onclick={() => (file = undefined)}>
+      <button class="button quiet square close" aria-label="Close" onclick={() => (file = undefined)}>
         <Icon name="close" />
       </button>
     </div>
@@ -114,13 +114,25 @@
   }
 
   .bar {
-    padding: 10px 12px 10px 16px;
+    padding: 10px 50px 10px 16px;
     border-bottom: 1px solid var(--line);
   }
 
   .about {
     flex: 1 1 280px;
     min-width: 0;
+  }
+
+  .close {
+    position: absolute;
+    top: 14px;
+    right: 10px;
+  }
+
+  @media (width < 760px) {
+    .step {
+      display: none;
+    }
   }
 
   .stage {
