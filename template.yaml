@@ -137,7 +137,7 @@ Resources:
       Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy, !Ref ReadCallerToken]
       Events:
         Post: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: /mcp, ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 900000}}
-        # MCP clients try both of these and expect a 405. API Gateway's answer to a missing route is a 403.
+        # MCP clients try both of these and expect a 405, which only the function gives.
         Get: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /mcp, ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 900000}}
         Delete: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: /mcp, ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 900000}}
 
@@ -226,6 +226,22 @@ Resources:
           ResourcePath: /*
           ThrottlingRateLimit: !Ref RequestsPerSecond
           ThrottlingBurstLimit: !Ref RequestBurst
+      # API Gateway's own refusals, in the shape of ours.
+      GatewayResponses:
+        MISSING_AUTHENTICATION_TOKEN: # Its name for a missing route.
+          StatusCode: "404"
+          ResponseTemplates:
+            application/json: '{"error": "no such route; /openapi.json lists the routes", "code": "not_found"}'
+        REQUEST_TOO_LARGE:
+          ResponseTemplates:
+            application/json: '{"error": "the request is too large", "code": "too_large"}'
+        THROTTLED:
+          ResponseTemplates:
+            application/json: '{"error": "too many requests, so this one did not run: retry shortly", "code": "throttled"}'
+        DEFAULT_5XX:
+          StatusCode: "503"
+          ResponseTemplates:
+            application/json: '{"error": "the function could not start, or stopped before it answered: look at the page before you repeat the call", "code": "outcome_unknown"}'
 
   ApiDomain:
     Type: AWS::ApiGateway::DomainName
@@ -379,8 +395,8 @@ Resources:
             Action: secretsmanager:GetSecretValue
             Resource:
               - !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:${AWS::StackName}/stack-??????
-              - !Ref Settings
-              - !Ref LinkKey
+              - !GetAtt Settings.Id
+              - !GetAtt LinkKey.Id
           # SAM lets every role manage network interfaces, for Lambda's use in a VPC. The function's own code may not.
           - Effect: Deny
             Action: ec2:*
@@ -392,14 +408,14 @@ Resources:
     Properties:
       PolicyDocument:
         Version: "2012-10-17"
-        Statement: [{Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref CallerToken}]
+        Statement: [{Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !GetAtt CallerToken.Id}]
 
   ReadAdminToken:
     Type: AWS::IAM::ManagedPolicy
     Properties:
       PolicyDocument:
         Version: "2012-10-17"
-        Statement: [{Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref AdminToken}]
+        Statement: [{Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !GetAtt AdminToken.Id}]
 
   # The admin site
 

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Installs the AWS tools and emulators from PyPI, each in a Python environment of its own, and links their
-# commands into <tools>/aws/bin. With no arguments it installs them all. What is already there is left alone.
+# commands into aws/bin under the tool cache. With no arguments it installs them all. What is already there is left alone.
 set -euo pipefail
 
-home="${GRIDWRIGHT_TOOLS:-$HOME/.cache/gridwright}/aws"
+home="${GRIDWRIGHT_CACHE:-$HOME/.cache/gridwright}/aws"
 uv="$home/uv/bin/uv"
 export UV_SYSTEM_CERTS=true UV_NO_PROGRESS=true
 
@@ -34,7 +34,7 @@ install_tool() {
     # The SAM CLI depends on cfn-lint and the SAM translator, which the template's tests use.
     sam) install sam any_python "sam cfn-lint" aws-sam-cli==1.170.0 ;;
     cargo-lambda) install cargo-lambda any_python cargo-lambda cargo-lambda==1.9.2 ;;
-    ministack) install ministack any_python ministack ministack==1.5.33 ;;
+    ministack) install ministack any_python ministack ministack==1.5.33 aws-sam-translator==1.115.0 ;;
     localstack) install localstack python_3_13 "" --exclude-newer 2026-02-28 "localstack-core[runtime]==4.14.0" ;;
     *) echo "unknown tool $1: choose from sam, cargo-lambda, ministack and localstack" >&2 && return 1 ;;
   esac

@@ -1,0 +1,34 @@
+# deploy   build and deploy to AWS; the first time, set GRID_URL (see docs/deploying.md)
+# smoke    try a deployed stack as an agent and as an operator
+# dev-aws  run the Lambda functions here, on a Grid and an AWS emulator
+
+STACK ?= gridwright
+ARCHITECTURE ?= arm64
+# More of template.yaml's parameters, as Name=value pairs.
+PARAMETERS ?=
+
+AWS_TOOLS := $(GRIDWRIGHT_CACHE)/aws
+AWS_PYTHON := "$(AWS_TOOLS)/sam/bin/python" -B
+
+.PHONY: deploy smoke dev-aws zips sam
+
+deploy: sam
+	@$(AWS_PYTHON) infra/aws/deploy.py --check --stack $(STACK) $(PARAMETERS)
+	@$(MAKE) zips
+	cd ui && npm run build
+	@$(AWS_PYTHON) infra/aws/deploy.py --stack $(STACK) Architecture=$(ARCHITECTURE) $(PARAMETERS)
+
+smoke: sam
+	@$(AWS_PYTHON) infra/aws/smoke.py --stack $(STACK)
+
+dev-aws: tools build
+	@node tests/support/bin/dev-aws.ts
+
+sam:
+	@$(INSTALL) python
+	@infra/setup/aws.sh sam cargo-lambda
+
+# Without the local binary, whose features would bring SQLite along. cargo-lambda finds Zig through its own Python.
+zips: sam $(call modules,$(EMBEDDED))
+	PATH="$(AWS_TOOLS)/cargo-lambda/bin:$$PATH" $(CARGO) lambda build --locked --release --workspace --exclude gridwright \
+		--$(subst _,-,$(ARCHITECTURE)) --output-format zip --lambda-dir target/lambda
