@@ -1,0 +1,185 @@
+//! A workspace's files: screenshots, downloads, recordings, uploads, and those that are kept.
+
+mod downloads;
+mod id;
+pub mod links;
+
+pub use id::{FileId, Folder, clean_name, uri};
+
+use crate::{
+    blobs::Blob,
+    clock,
+    error::{Error, Result},
+    records::{Paged, Span},
+    workspace::Workspace,
+};
+use bytes::Bytes;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+pub const MAX_BYTES: u64 = 100 << 20;
+/// The blobs that expire. A lifecycle rule on S3, and the local reaper, remove what is under it.
+pub const EXPIRING: &str = "files";
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct FileEntry {
+    pub name: String,
+    pub size: u64,
+    pub created: u64,
+    pub content_type: String,
+    pub uri: String,
+    /// A signed link that needs no token. Over stdio, the file's path.
+    pub url: String,
+}
+
+impl FileEntry {
+    pub fn is_text(&self) -> bool {
+        self.content_type.starts_with("text/")
+            || ["json", "xml", "yaml"].iter().any(|kind| self.content_type.ends_with(kind))
+    }
+}
+
+pub fn check_size(size: u64) -> Result<()> {
+    if size > MAX_BYTES { Err(Error::TooLarge("the file is over 100 MB".into())) } else { Ok(()) }
+}
+
+pub struct Files {
+    workspace: Workspace,
+    base_url: Option<Url>,
+}
+
+impl Files {
+    pub fn new(workspace: Workspace, base_url: Option<Url>) -> Self {
+        Self { workspace, base_url }
+    }
+
+    /// A name that is taken becomes `name (1).png`.
+    pub async fn save(&self, folder: Folder, name: &str, bytes: Bytes) -> Result<FileEntry> {
+        let size = bytes.len() as u64;
+        check_size(size)?;
+        let (blobs, first) = (&self.workspace.app.blobs, FileId { folder, name: clean_name(name) });
+        let mut id = first.clone();
+        while !blobs.put_new(&self.key(&id), bytes.clone()).await? {
+            let taken = blobs.list_all(&self.key(&first.numbered_prefix())).await?;
+            let last = taken.iter().filter_map(|blob| first.number_of(blob.key.rsplit('/').next()?));
+            id = first.numbered(last.chain(first.number_of(&id.name)).max().unwrap_or_default() + 1);
+        }
+        self.describe(&id, size, clock::now_secs()).await
+    }
+
+    pub async fn entry(&self, id: &FileId) -> Result<FileEntry> {
+        let blob = self.existing(id).await?;
+        self.describe(id, blob.size, blob.created).await
+    }
+
+    pub async fn read(&self, id: &FileId) -> Result<Bytes> {
+        // A presigned upload can be any size.
+        check_size(self.existing(id).await?.size)?;
+        self.workspace.app.blobs.get(&self.key(id)).await?.ok_or_else(|| id.not_found())
+    }
+
+    /// Copies a file to where it never expires. Keeping the same file again gives the same copy.
+    pub async fn keep(&self, id: &FileId) -> Result<FileEntry> {
+        if id.folder == Folder::Kept {
+            return self.entry(id).await;
+        }
+        let bytes = self.read(id).await?;
+        let kept = FileId { folder: Folder::Kept, name: id.name.clone() };
+        let numbered = self.workspace.app.blobs.list_all(&self.key(&kept.numbered_prefix())).await?;
+        let namesakes = numbered
+            .iter()
+            .filter(|blob| blob.size == bytes.len() as u64)
+            .filter_map(|blob| blob.key.rsplit('/').next());
+        let candidates: Vec<String> =
+            std::iter::once(id.name.as_str()).chain(namesakes).map(String::from).collect();
+        for name in candidates {
+            let copy = FileId { folder: Folder::Kept, name };
+            if self.workspace.app.blobs.get(&self.key(&copy)).await?.is_some_and(|found| found == bytes) {
+                return self.entry(&copy).await;
+            }
+        }
+        self.save(Folder::Kept, &id.name, bytes).await
+    }
+
+    pub async fn delete(&self, id: &FileId) -> Result<()> {
+        self.existing(id).await?;
+        self.workspace.app.blobs.delete(&self.key(id)).await
+    }
+
+    /// Kept files too.
+    pub async fn delete_all(&self) -> Result<()> {
+        let blobs = &self.workspace.app.blobs;
+        for folder in Folder::ALL {
+            for chunk in blobs.list_all(&folder.prefix(&self.workspace.name)).await?.chunks(32) {
+                futures_util::future::try_join_all(chunk.iter().map(|blob| blobs.delete(&blob.key))).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// By folder and then by name. A cursor is the last `folder/name` given.
+    pub async fn list(
+        &self,
+        only: Option<Folder>,
+        cursor: Option<&str>,
+        limit: usize,
+    ) -> Result<Paged<FileEntry>> {
+        let cursor = cursor
+            .map(FileId::from_path)
+            .transpose()
+            .map_err(|_| Error::invalid("cursor must be the next of the page before"))?;
+        let is_wanted = |folder: &Folder| {
+            only.is_none_or(|only| only == *folder)
+                && cursor.as_ref().is_none_or(|last| last.folder <= *folder)
+        };
+        let mut found: Vec<(FileId, Blob)> = Vec::new();
+        for folder in Folder::ALL.into_iter().filter(is_wanted) {
+            let prefix = folder.prefix(&self.workspace.name);
+            let mut after = cursor.as_ref().filter(|last| last.folder == folder).map(|last| self.key(last));
+            while found.len() <= limit {
+                let page = self.workspace.app.blobs.list(Span::new(&prefix, limit + 1).after(after)).await?;
+                let current = page.items.into_iter().filter(|blob| self.is_current(folder, blob));
+                found.extend(
+                    current.map(|blob| (FileId { folder, name: blob.key[prefix.len()..].into() }, blob)),
+                );
+                after = page.next;
+                if after.is_none() {
+                    break;
+                }
+            }
+        }
+        let next = found.get(limit).and(found.get(limit.saturating_sub(1))).map(|(id, _)| id.path());
+        let mut items = Vec::new();
+        for (id, blob) in found.iter().take(limit) {
+            items.push(self.describe(id, blob.size, blob.created).await?);
+        }
+        Ok(Paged { items, next })
+    }
+
+    fn key(&self, id: &FileId) -> String {
+        format!("{}{}", id.folder.prefix(&self.workspace.name), id.name)
+    }
+
+    /// Stores remove expired blobs late, so expiry is checked on each read.
+    fn is_current(&self, folder: Folder, blob: &Blob) -> bool {
+        folder == Folder::Kept || blob.created + self.workspace.app.config.files.ttl > clock::now_secs()
+    }
+
+    async fn existing(&self, id: &FileId) -> Result<Blob> {
+        let blob = self.workspace.app.blobs.head(&self.key(id)).await?;
+        blob.filter(|blob| self.is_current(id.folder, blob)).ok_or_else(|| id.not_found())
+    }
+
+    async fn describe(&self, id: &FileId, size: u64, created: u64) -> Result<FileEntry> {
+        let url = self.link(id).await?;
+        Ok(FileEntry {
+            name: id.name.clone(),
+            size,
+            created,
+            content_type: id.content_type(),
+            uri: id.uri(),
+            url,
+        })
+    }
+}

@@ -1,0 +1,34 @@
+//! All of gridwright's logic. The Lambda functions and the local binary are thin shells around it.
+
+pub mod access;
+mod app;
+pub mod bidi;
+pub mod blobs;
+pub mod browsers;
+pub mod call;
+pub mod capabilities;
+pub mod clock;
+pub mod config;
+pub mod destination;
+pub mod error;
+pub mod files;
+pub mod http;
+#[cfg(feature = "local")]
+pub mod local;
+pub mod log;
+pub mod loose;
+pub mod mcp;
+pub mod page;
+pub mod records;
+pub mod resources;
+pub mod schema;
+#[cfg(test)]
+mod testing;
+pub mod text;
+pub mod token;
+pub mod tools;
+pub mod webdriver;
+pub mod workspace;
+mod yaml;
+
+pub use app::{App, Runtime};

@@ -1,0 +1,56 @@
+//! Quitting a workspace's browser.
+
+use super::{Ended, Party, Purpose, Reaped, Turn, Workspace};
+use crate::{clock, error::Result, files::Files, webdriver::DriverError};
+use std::time::Duration;
+
+const LAST_DOWNLOADS_TIMEOUT: Duration = Duration::from_secs(20);
+
+impl Workspace {
+    /// Idempotent, and cuts short a call that is running.
+    pub async fn end_browser(&self, by: Party) -> Result<()> {
+        let mut turn = self.take_turn(Purpose::end()).await?;
+        let ended = turn.end(by).await;
+        turn.release().await.and(ended)
+    }
+}
+
+impl Turn {
+    /// After this, only `open_session` brings a browser back.
+    pub async fn end(&mut self, by: Party) -> Result<()> {
+        if self.state.browser.is_none() && !self.state.needs_reopen() {
+            return Ok(());
+        }
+        self.quit().await?;
+        (self.state.ended, self.state.reaped) = (Some(Ended { at: clock::now_secs(), by }), None);
+        self.save_without_browser().await
+    }
+
+    /// After this, the next call reopens it. `after` is None for a browser that was found gone.
+    pub async fn reap(&mut self, after: Option<u64>) -> Result<()> {
+        self.quit().await?;
+        self.state.reaped = Some(Reaped { at: clock::now_secs(), after });
+        self.save_without_browser().await
+    }
+
+    async fn quit(&mut self) -> Result<()> {
+        let Some(held) = &self.state.browser else { return Ok(()) };
+        let app = &self.workspace.app;
+        // Downloads go with the browser. One that has already gone has none to give, so a failure does not stop this.
+        let files = Files::new(self.workspace.clone(), None);
+        let _ = tokio::time::timeout(LAST_DOWNLOADS_TIMEOUT, files.collect_downloads(&held.handle)).await;
+        app.sockets.forget(&held.handle.id).await;
+        match app.browsers.quit(&held.handle).await {
+            // The Grid heard us and its node is broken: nothing more can be done, and its own timeout frees the slot.
+            Ok(()) | Err(DriverError::Failed(_) | DriverError::Refused { .. }) => self.state.browser = None,
+            Err(unheard) => return Err(unheard.into()),
+        }
+        Ok(())
+    }
+
+    /// The opening is written again, so that it expires with the state.
+    async fn save_without_browser(&mut self) -> Result<()> {
+        let opening = self.opening().await?;
+        self.save_with(&opening).await
+    }
+}

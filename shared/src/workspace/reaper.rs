@@ -1,0 +1,164 @@
+//! The sweep that keeps used browsers alive, quits idle ones, and marks those that are gone.
+
+use super::{Held, LIVE_SHELF, Purpose, State, Workspace, WorkspaceName};
+use crate::{
+    App,
+    browsers::Custody,
+    clock,
+    error::{Error, Result},
+    records::{Item, Span},
+    webdriver::{DriverError, SessionId},
+};
+use futures_util::{StreamExt, stream};
+use serde::Serialize;
+use std::{collections::HashSet, sync::Arc};
+
+const PAGE: usize = 500;
+const AT_ONCE: usize = 64;
+const REAP: &str = "reap";
+
+#[derive(Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Swept {
+    pub pinged: usize,
+    pub reaped: usize,
+    pub lost: usize,
+    pub spared: usize,
+    pub failed: usize,
+}
+
+enum Verdict {
+    Pinged,
+    Reaped,
+    Lost,
+    Spared,
+}
+
+/// The sessions that the Grid listed, and when it was asked.
+struct Listed {
+    at: u64,
+    ids: HashSet<SessionId>,
+}
+
+pub async fn sweep(app: &Arc<App>) -> Result<Swept> {
+    let at = clock::now_secs();
+    let listing = app.browsers.listing().await.unwrap_or_default();
+    let listed = Listed { at, ids: listing.sessions().map(|(id, _)| id.clone()).collect() };
+    let mut swept = Swept::default();
+    for verdict in each_live(app, |workspace, item| tend(workspace, item, &listed)).await? {
+        *match verdict {
+            Ok(Verdict::Pinged) => &mut swept.pinged,
+            Ok(Verdict::Reaped) => &mut swept.reaped,
+            Ok(Verdict::Lost) => &mut swept.lost,
+            Ok(Verdict::Spared) | Err(Error::Busy(_)) => &mut swept.spared,
+            Err(_) => &mut swept.failed,
+        } += 1;
+    }
+    Ok(swept)
+}
+
+/// Puts away the browsers that would die with this process, so that the next one reopens them.
+pub async fn put_away_local(app: &Arc<App>) -> Result<()> {
+    let put_away_if_ours = async |workspace: Workspace, item: Item| {
+        let held = item.read::<State>()?.and_then(|state| state.browser);
+        match held.filter(|held| held.handle.local.is_some()) {
+            Some(_) => put_away(&workspace).await,
+            None => Ok(()),
+        }
+    };
+    each_live(app, put_away_if_ours).await?.into_iter().collect()
+}
+
+/// Quits a workspace's browser as the reaper would, however recently it was used.
+pub async fn put_away(workspace: &Workspace) -> Result<()> {
+    let app = &workspace.app;
+    reap_if(workspace, Purpose::call(REAP), |state, held| {
+        (app.browsers.custody(&held.handle) == Custody::Ours).then(|| Some(idle_secs(state)))
+    })
+    .await
+    .map(drop)
+}
+
+async fn each_live<T, F: Future<Output = T>>(
+    app: &Arc<App>,
+    visit: impl Fn(Workspace, Item) -> F,
+) -> Result<Vec<T>> {
+    let (mut results, mut after) = (Vec::new(), None);
+    loop {
+        let page = app.records.shelf(LIVE_SHELF, Span::new("", PAGE).after(after)).await?;
+        // The shelf may lag, so each decision rests on the item itself.
+        let mut visits = Vec::new();
+        for item in app.records.get_many(&page.items).await? {
+            if let Some(name) = WorkspaceName::from_partition(&item.key.partition) {
+                visits.push(visit(Workspace::new(app, name), item));
+            }
+        }
+        results.extend(stream::iter(visits).buffer_unordered(AT_ONCE).collect::<Vec<T>>().await);
+        after = page.next;
+        if after.is_none() {
+            return Ok(results);
+        }
+    }
+}
+
+async fn tend(workspace: Workspace, item: Item, listed: &Listed) -> Result<Verdict> {
+    let app = &workspace.app;
+    let state: State = item.read()?.unwrap_or_default();
+    let in_call = item.hold.is_some_and(|hold| hold.until_ms > clock::now_ms());
+    let Some(held) = state.browser.as_ref().filter(|_| !in_call) else { return Ok(Verdict::Spared) };
+    let limit = app.config.session.idle_timeout.min(app.config.workspace.ttl);
+
+    let is_gone = match app.browsers.custody(&held.handle) {
+        Custody::Abandoned => true,
+        // Its own server would have reaped it long ago, so that server is no more, and only the record is left.
+        Custody::Theirs if held.handle.local.is_none() && idle_secs(&state) > app.config.workspace.ttl => {
+            true
+        }
+        Custody::Theirs => return Ok(Verdict::Spared),
+        Custody::Ours if idle_secs(&state) > limit => {
+            let still_idle = |state: &State, _: &Held| (idle_secs(state) > limit).then_some(Some(limit));
+            let reaped = reap_if(&workspace, Purpose::if_free(REAP), still_idle).await?;
+            return Ok(if reaped { Verdict::Reaped } else { Verdict::Spared });
+        }
+        Custody::Ours => match app.browsers.ping(&held.handle).await {
+            Ok(()) => false,
+            Err(DriverError::Gone) => true,
+            // A failed or empty listing proves nothing, nor does one from before the browser started.
+            Err(_)
+                if !listed.ids.is_empty()
+                    && held.started < listed.at
+                    && !listed.ids.contains(&held.handle.id) =>
+            {
+                true
+            }
+            Err(unsure) => return Err(unsure.into()),
+        },
+    };
+    if !is_gone {
+        return Ok(Verdict::Pinged);
+    }
+    let same_browser = |_: &State, now_held: &Held| (now_held.handle.id == held.handle.id).then_some(None);
+    Ok(if reap_if(&workspace, Purpose::if_free(REAP), same_browser).await? {
+        Verdict::Lost
+    } else {
+        Verdict::Spared
+    })
+}
+
+/// Decides again under the lease, so that a call or another reaper that came in between wins. `decide` gives
+/// [`super::Reaped::after`] for a browser that is to go.
+async fn reap_if(
+    workspace: &Workspace,
+    purpose: Purpose,
+    decide: impl Fn(&State, &Held) -> Option<Option<u64>>,
+) -> Result<bool> {
+    let mut turn = workspace.take_turn(purpose).await?;
+    let reaped = match turn.state.browser.as_ref().and_then(|held| decide(&turn.state, held)) {
+        Some(after) => turn.reap(after).await.map(|()| true),
+        None => Ok(false),
+    };
+    turn.release().await.and(reaped)
+}
+
+fn idle_secs(state: &State) -> u64 {
+    clock::now_secs().saturating_sub(state.last_used)
+}
