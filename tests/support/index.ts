@@ -15,4 +15,5 @@ export { testSettings } from "./settings.ts";
 export { type Handler, Page, Site, type Visit } from "./site.ts";
 export { BinaryTarget, isolated } from "./targets/binary.ts";
 export { TARGET, type Target } from "./targets/target.ts";
+export { ACCOUNT, todoApp } from "./todo-app.ts";
 export { until } from "./wait.ts";
