@@ -49,7 +49,7 @@ Parameters:
     Description: How long screenshots, downloads and recordings last unless they are kept.
     Type: Number
     Default: 7
-    MinValue: 1
+    AllowedValues: [1, 3, 7, 14, 30, 90]
   LogRetentionDays:
     Type: Number
     Default: 30
@@ -70,6 +70,16 @@ Rules:
     Assertions:
       - Assert: !Not [!Equals [!Ref CertificateArn, ""]]
         AssertDescription: DomainName needs CertificateArn
+
+Mappings:
+  # The bucket's lifecycle rule counts days, and FILES_TTL seconds.
+  Days:
+    "1": {Seconds: "86400"}
+    "3": {Seconds: "259200"}
+    "7": {Seconds: "604800"}
+    "14": {Seconds: "1209600"}
+    "30": {Seconds: "2592000"}
+    "90": {Seconds: "7776000"}
 
 Conditions:
   InVpc: !And [!Not [!Equals [!Ref SubnetIds, ""]], !Not [!Equals [!Ref SecurityGroupIds, ""]]]
@@ -93,6 +103,7 @@ Globals:
       Variables:
         RECORDS_TABLE: !Ref Records
         BLOBS_BUCKET: !Ref Blobs
+        FILES_TTL: !FindInMap [Days, !Ref FileRetentionDays, Seconds]
         AWS_LAMBDA_HTTP_IGNORE_STAGE_IN_PATH: "true"
 
 Resources:
@@ -203,7 +214,7 @@ Resources:
       Timeout: 180
       Environment:
         Variables:
-          SETTINGS_SECRETS: !Sub ${StackSettings},${Settings},${LinkKey}
+          SETTINGS_SECRETS: !Sub ${StackSettings},${Settings}
       Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy]
       # The next minute's sweep is the retry.
       EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}

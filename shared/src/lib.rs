@@ -2,6 +2,8 @@
 
 pub mod access;
 mod app;
+#[cfg(feature = "aws")]
+pub mod aws;
 pub mod bidi;
 pub mod blobs;
 pub mod browsers;

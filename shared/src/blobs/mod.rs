@@ -4,9 +4,13 @@
 pub mod contract;
 #[cfg(feature = "local")]
 mod folder;
+#[cfg(feature = "aws")]
+mod s3;
 
 #[cfg(feature = "local")]
 pub use folder::Folder;
+#[cfg(feature = "aws")]
+pub use s3::S3;
 
 use crate::{
     error::Result,

@@ -4,10 +4,14 @@
 #[cfg(test)]
 pub mod contract;
 mod document;
+#[cfg(feature = "aws")]
+mod dynamodb;
 #[cfg(feature = "local")]
 mod sqlite;
 
 pub use document::{decode, encode};
+#[cfg(feature = "aws")]
+pub use dynamodb::DynamoDb;
 #[cfg(feature = "local")]
 pub use sqlite::Sqlite;
 

@@ -1,0 +1,5 @@
+//! `DELETE /browser`.
+
+fn main() -> std::process::ExitCode {
+    shared::aws::serve(shared::http::Function::EndBrowser)
+}

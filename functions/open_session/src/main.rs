@@ -1,0 +1,5 @@
+//! `POST /browser`.
+
+fn main() -> std::process::ExitCode {
+    shared::aws::serve(shared::http::Function::OpenSession)
+}

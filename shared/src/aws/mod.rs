@@ -1,0 +1,12 @@
+//! The shell around the library that makes it a set of Lambda functions.
+
+mod connector;
+#[cfg(test)]
+pub mod emulator;
+mod instance;
+mod lambda;
+mod sdk;
+mod settings;
+
+pub use lambda::{reap, serve};
+pub(crate) use sdk::{explain, timeouts};
