@@ -2,7 +2,7 @@
 //! call may land on another process.
 
 use crate::{
-    bidi::Sockets, blobs::Blobs, browsers::Browsers, config::Config, records::Records,
+    access::Credentials, bidi::Sockets, blobs::Blobs, browsers::Browsers, config::Config, records::Records,
     webdriver::Connections, workspace::Signals,
 };
 use std::sync::Arc;
@@ -15,6 +15,7 @@ pub struct App {
     pub blobs: Arc<dyn Blobs>,
     pub browsers: Arc<dyn Browsers>,
     pub runtime: Runtime,
+    pub credentials: Credentials,
     pub sockets: Sockets,
     pub signals: Signals,
     /// Calls run here, so that they finish when the caller hangs up. Wait for it before exiting or freezing.
@@ -48,7 +49,8 @@ impl App {
     ) -> Arc<Self> {
         let (sockets, signals, tasks) =
             (Sockets::new(runtime.connections()), Signals::default(), TaskTracker::new());
-        Arc::new(Self { config, records, blobs, browsers, runtime, sockets, signals, tasks })
+        let credentials = Credentials::default();
+        Arc::new(Self { config, records, blobs, browsers, runtime, credentials, sockets, signals, tasks })
     }
 
     /// Where this server itself can be reached.

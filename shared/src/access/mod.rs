@@ -1,7 +1,16 @@
-//! Who may use which routes.
+//! Who may use which routes and workspaces: the two tokens, keys, and JWTs.
 
+mod caller;
+pub mod discovery;
+pub mod keys;
+mod oidc;
 mod origin;
+mod owner;
+mod seats;
+#[cfg(all(test, feature = "local"))]
+mod tests;
 
+pub use caller::{Caller, Grants};
 pub use origin::check_host_and_origin;
 
 use crate::{
@@ -21,29 +30,27 @@ pub enum Access {
     Admin,
 }
 
-/// Whoever sent a request.
-#[derive(Debug, Clone)]
-pub struct Caller {
-    /// For logs and the history.
-    pub who: String,
-}
-
-impl Caller {
-    pub fn named(who: &str) -> Self {
-        Self { who: who.into() }
-    }
+/// What a process remembers for a short while, so that most calls check their credential without a request.
+#[derive(Default)]
+pub struct Credentials {
+    keys: keys::Cache,
+    issuer: oidc::Cache,
 }
 
 /// A token that is not configured lets nobody in.
 pub async fn authenticate(app: &App, access: Access, headers: &HeaderMap) -> Result<Caller> {
     let (token, who) = match access {
-        Access::Probe | Access::Public => return Ok(Caller::named("anyone")),
+        Access::Probe | Access::Public => return Ok(Caller::anonymous()),
         Access::Caller => (&app.config.auth.token, "token"),
         Access::Admin => (&app.config.admin.token, "admin"),
     };
-    match (token, bearer(headers)) {
-        (Some(token), Some(offered)) if token.matches(offered) => Ok(Caller::named(who)),
-        _ => Err(Error::Unauthorized),
+    let offered = bearer(headers).ok_or(Error::Unauthorized)?;
+    if token.as_ref().is_some_and(|token| token.matches(offered)) {
+        Ok(Caller::named(who))
+    } else if access == Access::Caller && offered.starts_with(keys::PREFIX) {
+        keys::authenticate(app, offered).await
+    } else {
+        oidc::authenticate(app, access, offered).await
     }
 }
 

@@ -6,10 +6,10 @@ use crate::{
     error::{Error, Result, ShownError},
     loose,
     schema::{self, Object},
-    workspace::{Settings, WorkspaceName},
+    workspace::{Settings, Workspace, WorkspaceName},
 };
-use axum::http::{header::HOST, request::Parts};
-use std::sync::LazyLock;
+use axum::http::{HeaderMap, header::HOST, request::Parts};
+use std::sync::{Arc, LazyLock};
 use url::{Url, form_urlencoded};
 
 /// The settings that a connection may default: the query parameter, and the header that beats it.
@@ -29,17 +29,34 @@ pub struct Connection {
     pub workspace: Result<WorkspaceName, ShownError>,
     /// Where links point. None when there is no listener.
     pub base_url: Option<Url>,
+    /// The caller reaches only workspaces that it made, and nobody has made this one yet.
+    pub(super) must_claim: bool,
     defaults: Object,
 }
 
 impl Connection {
     /// For stdio, and for work that gridwright does by itself.
     pub fn direct(who: &str, workspace: WorkspaceName) -> Self {
-        Self { caller: Caller::named(who), workspace: Ok(workspace), base_url: None, defaults: Object::new() }
+        Self {
+            caller: Caller::named(who),
+            workspace: Ok(workspace),
+            base_url: None,
+            must_claim: false,
+            defaults: Object::new(),
+        }
     }
 
-    /// The request must have passed authentication.
-    pub fn of_request(app: &App, request: &Parts) -> Result<Self> {
+    /// The request must have passed authentication. A workspace that its caller may not reach is refused here.
+    pub async fn of_request(app: &Arc<App>, request: &Parts) -> Result<Self> {
+        let mut connection = Self::read(app, request)?;
+        if let Ok(name) = &connection.workspace {
+            connection.must_claim = connection.caller.enter(&Workspace::new(app, name.clone())).await?;
+        }
+        Ok(connection)
+    }
+
+    fn read(app: &App, request: &Parts) -> Result<Self> {
+        let caller = request.extensions.get::<Caller>().cloned().ok_or(Error::Unauthorized)?;
         let query: Vec<_> =
             form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes()).collect();
         // Weakest first.
@@ -54,16 +71,19 @@ impl Connection {
                 .collect()
         };
         let workspace = match given("workspace", "X-Workspace").as_slice() {
-            [] => Err(Error::BadWorkspace("no workspace was named".into())),
+            [] => caller
+                .default_workspace()
+                .map_or(Err(Error::BadWorkspace("no workspace was named".into())), WorkspaceName::parse),
             [name, others @ ..] if others.iter().all(|other| other == name) => WorkspaceName::parse(name),
             _ => Err(Error::BadWorkspace("two different workspaces were named".into())),
         };
         let default =
             |(name, header): &(&str, &str)| Some((name.to_string(), given(name, header).pop()?.into()));
         Ok(Self {
-            caller: request.extensions.get::<Caller>().cloned().ok_or(Error::Unauthorized)?,
+            caller,
+            must_claim: false,
             workspace: workspace.map_err(|error| error.shown()),
-            base_url: base_url(app, request),
+            base_url: base_url(app, &request.headers),
             defaults: DEFAULTS.iter().filter_map(default).collect(),
         })
     }
@@ -76,8 +96,8 @@ impl Connection {
 }
 
 /// The configured URL, else the one that this request came to. Its `Host` has been checked.
-fn base_url(app: &App, request: &Parts) -> Option<Url> {
-    let header = |name: &str| request.headers.get(name)?.to_str().ok();
+pub fn base_url(app: &App, headers: &HeaderMap) -> Option<Url> {
+    let header = |name: &str| headers.get(name)?.to_str().ok();
     let scheme = header("x-forwarded-proto").filter(|scheme| *scheme == "https").unwrap_or("http");
     app.config
         .public_url

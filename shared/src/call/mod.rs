@@ -9,7 +9,7 @@ mod reply;
 mod scrub;
 
 pub use arguments::place;
-pub use connection::{Connection, DEFAULTS};
+pub use connection::{Connection, DEFAULTS, base_url};
 pub use on_page::{CallNotes, Reopened};
 pub use reply::Reply;
 pub use scrub::Scrubber;
@@ -20,7 +20,7 @@ use crate::{
     files::Files,
     log,
     schema::Object,
-    tools::{Declaration, Handler},
+    tools::{Declaration, Effects, Handler},
     workspace::{Turn, Workspace, history},
 };
 use std::{
@@ -97,6 +97,12 @@ impl Call {
     }
 
     async fn dispatch(&self, tool: &'static Declaration, arguments: Object) -> Result<Reply> {
+        // Before the turn, or a subject could wait behind another's first open and then act in that workspace.
+        if self.connection.must_claim
+            && !matches!((&tool.handler, tool.effects), (Handler::Server(_), Effects::Reads))
+        {
+            self.claim_workspace().await?;
+        }
         match &tool.handler {
             Handler::Server(run) => run(self, &arguments::parse(self, tool, arguments)?).await,
             Handler::Page(action) => {
@@ -147,6 +153,11 @@ impl Call {
     pub fn workspace(&self) -> Result<Workspace> {
         let name = self.connection.workspace.clone().map_err(Error::Shown)?;
         Ok(Workspace::new(&self.app, name))
+    }
+
+    /// Call it before storing the first thing in a workspace.
+    pub async fn claim_workspace(&self) -> Result<()> {
+        self.connection.caller.claim(&self.workspace()?).await
     }
 
     pub fn files(&self) -> Result<Files> {

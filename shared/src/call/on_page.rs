@@ -92,7 +92,7 @@ impl Job<'_> {
             let (config, nothing) = (&self.call.app.config.session, Settings::default());
             let resolved =
                 Resolved::cascade(config, &self.call.connection.defaults()?, &Resolved::default(), &nothing)?;
-            let plan = turn.plan(resolved, &nothing).await?;
+            let plan = turn.plan(self.call, resolved, &nothing).await?;
             turn.launch(self.call, plan, None).await?;
         }
         self.on_held_browser(turn).await
@@ -129,7 +129,7 @@ impl Job<'_> {
         let reaped_after = turn.state.reaped.and_then(|reaped| reaped.after);
         let (last_page, took_input) = (turn.last_page(self.call), turn.state.page.took_input);
         let stays = self.url.is_none() || self.url == last_page;
-        let plan = turn.plan(turn.opening().await?.resolved, &Settings::default()).await?;
+        let plan = turn.plan(self.call, turn.opening().await?.resolved, &Settings::default()).await?;
         // A call that is going elsewhere must not fail because the last page no longer loads.
         let skips_last_page = !stays && (self.action.opens_first_browser || self.action.goes_to_url_first);
         turn.launch(self.call, plan, last_page.as_ref().filter(|_| !skips_last_page)).await.map_err(|error| match error {

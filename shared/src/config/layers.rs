@@ -128,6 +128,7 @@ impl Layers {
         capabilities::check_config(&config.session.capabilities)
             .map_err(|refusal| ConfigError(refusal.to_string()))?;
         config.grid_url()?;
+        config.oidc.check().map_err(|cause| ConfigError(cause.into()))?;
         if config
             .auth
             .token

@@ -6,7 +6,7 @@ mod secret;
 pub use layers::{ConfigError, Key, Layers, Source, keys};
 pub use secret::Secret;
 
-use crate::{capabilities::BrowserKind, schema::Object};
+use crate::{capabilities::BrowserKind, destination::is_this_computer, schema::Object};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -50,6 +50,7 @@ section!(Config {
     link_key: Option<Secret>,
     auth: Auth,
     admin: Admin,
+    oidc: Oidc,
     grid: Grid,
     local: Local,
     session: Session,
@@ -70,6 +71,47 @@ section!(Admin {
     /// Bearer token for operators; generated and kept locally
     token: Option<Secret>,
 });
+
+section!(Oidc {
+    /// OpenID Connect provider whose JWTs are taken as credentials
+    issuer: Option<String>,
+    /// What a JWT's `aud` must hold; usually this server's MCP URL
+    audience: Option<String>,
+    /// Roles of which a caller's JWT needs one; none means any JWT
+    roles: Vec<String>,
+    /// Roles of which an operator's JWT needs one; none means no JWT opens the admin API
+    admin_roles: Vec<String>,
+    /// Claim that holds the roles: a name, or a path such as `realm_access.roles`
+    roles_claim: String = "roles".into(),
+    /// Scopes that clients should ask the provider for
+    scopes: Vec<String>,
+    /// Public client with which the admin site signs operators in
+    client_id: Option<String>,
+    /// Secrets that a JWT's subject may type; `*` matches any characters
+    secrets: Vec<String>,
+    /// Whether a JWT's subject may pass raw capabilities
+    raw_capabilities: bool,
+    /// Most live browsers for each subject; by default no limit
+    #[schemars(range(min = 1, max = 1000))]
+    max_browsers: Option<usize>,
+});
+
+impl Oidc {
+    /// The client id and the audience, if operators can sign in through the provider.
+    pub fn admin_client(&self) -> Option<(&str, &str)> {
+        self.client_id.as_deref().zip(self.audience.as_deref()).filter(|_| !self.admin_roles.is_empty())
+    }
+
+    fn check(&self) -> Result<(), &'static str> {
+        let is_safe = |url: Url| url.scheme() == "https" || url.scheme() == "http" && is_this_computer(&url);
+        match (&self.issuer, &self.audience) {
+            (None, None) => Ok(()),
+            (Some(issuer), Some(_)) if Url::parse(issuer).is_ok_and(is_safe) => Ok(()),
+            (Some(_), Some(_)) => Err("oidc.issuer must be an https URL, or an http one on localhost"),
+            _ => Err("oidc.issuer and oidc.audience must be set together"),
+        }
+    }
+}
 
 section!(Grid {
     /// Selenium Grid's URL, with basic auth if it needs it; unset means local drivers

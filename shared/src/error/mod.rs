@@ -30,6 +30,12 @@ pub enum Error {
     Unauthorized,
     #[error("{0}")]
     Forbidden(String),
+    #[error(
+        "this credential may hold {limit} live browsers, and does, in {workspaces}: call end_browser in one"
+    )]
+    BrowserLimit { limit: usize, workspaces: String },
+    #[error("the OpenID Connect provider is unavailable: {0}. A retry may work")]
+    IssuerUnavailable(String),
 
     #[error("{0}")]
     Capabilities(Refusal),
@@ -159,6 +165,8 @@ impl Error {
             Self::UrlRefused(_) => (400, "url_refused"),
             Self::Unauthorized => (401, "unauthorized"),
             Self::Forbidden(_) => (403, "forbidden"),
+            Self::BrowserLimit { .. } => (409, "browser_limit"),
+            Self::IssuerUnavailable(_) => (503, "issuer_unavailable"),
             Self::Capabilities(_) | Self::RememberedCapabilities(_) => (400, "capability_refused"),
             Self::RecordingOff | Self::RecordNeedsGrid => (400, "recording_off"),
             Self::RecordWithHeadless | Self::RecordWithRememberedHeadless => (400, "record_needs_window"),

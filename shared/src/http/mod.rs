@@ -60,10 +60,16 @@ impl Endpoint {
 
 /// Every route that gridwright has.
 pub fn endpoints() -> Vec<Endpoint> {
-    [tools::endpoints(), mcp::endpoints(), links::endpoints(), health::endpoints()]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        tools::endpoints(),
+        mcp::endpoints(),
+        links::endpoints(),
+        health::endpoints(),
+        access::discovery::endpoints(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 /// The routes of the functions that `serves` picks.
@@ -88,7 +94,15 @@ async fn guard(
         let text = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
         access::check_host_and_origin(&app.config, text(header::HOST), text(header::ORIGIN))?;
     }
-    let caller = access::authenticate(&app, access, request.headers()).await?;
+    let caller = match access::authenticate(&app, access, request.headers()).await {
+        Err(refusal @ Error::Unauthorized) => {
+            let challenge = access::discovery::challenge(&app, request.headers());
+            return Ok(
+                (challenge.map(|challenge| [(header::WWW_AUTHENTICATE, challenge)]), refusal).into_response()
+            );
+        }
+        caller => caller?,
+    };
     request.extensions_mut().insert(caller);
     let mut response = next.run(request).await;
     response.headers_mut().entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
@@ -100,7 +114,7 @@ impl FromRequestParts<Arc<App>> for Call {
     type Rejection = Error;
 
     async fn from_request_parts(request: &mut Parts, app: &Arc<App>) -> Result<Self> {
-        Ok(Self::new(app, Connection::of_request(app, request)?))
+        Ok(Self::new(app, Connection::of_request(app, request).await?))
     }
 }
 

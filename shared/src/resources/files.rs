@@ -44,9 +44,7 @@ pub const UPLOAD_LINK: Resource = Resource {
     query: &[],
     name: "upload_link",
     description: "A link to PUT a file of up to 100 MB to, and the uri that then names it in upload_file.",
-    read: |call, parameters| {
-        Box::pin(async { Document::json(call.files()?.upload_link(parameter(parameters, "name")).await?) })
-    },
+    read: |call, parameters| Box::pin(upload_link(call, parameters)),
 };
 
 async fn list(call: &Call, parameters: &Parameters) -> Result<Document> {
@@ -76,6 +74,11 @@ async fn read(call: &Call, parameters: &Parameters) -> Result<Document> {
         }
     }
     Ok(Document::Json(reply.into_json()))
+}
+
+async fn upload_link(call: &Call, parameters: &Parameters) -> Result<Document> {
+    call.claim_workspace().await?;
+    Document::json(call.files()?.upload_link(parameter(parameters, "name")).await?)
 }
 
 fn number(parameters: &Parameters, name: &str) -> Result<Option<usize>> {

@@ -86,6 +86,7 @@ impl Tool for OpenSession {
 impl ServerTool for OpenSession {
     async fn run(call: &Call, args: Args) -> Result<Output> {
         let (workspace, defaults) = (call.workspace()?, call.connection.defaults()?);
+        call.connection.caller.check_settings(&args.settings)?;
         let patience = Duration::from_secs(call.app.config.grid.open_timeout + SHARED_FOR_SECS);
         let purpose =
             Purpose::call(Self::NAME).shared_with_retries(&json!([args, defaults]).to_string(), patience);
@@ -123,7 +124,7 @@ async fn twins_outcome(turn: &Turn) -> Option<Result<Output, ShownError>> {
 async fn open(call: &Call, turn: &mut Turn, args: &Args, defaults: &Settings) -> Result<Output> {
     let earlier = turn.opening().await?.resolved;
     let resolved = Resolved::cascade(&call.app.config.session, defaults, &earlier, &args.settings)?;
-    let plan = turn.plan(resolved, &args.settings).await?;
+    let plan = turn.plan(call, resolved, &args.settings).await?;
     let last_page = turn.last_page(call).filter(|_| args.url.is_none() && args.fresh != Some(true));
 
     turn.end(Party::Caller).await?;

@@ -45,7 +45,10 @@ pub enum Connections {
 }
 
 /// Call it before building any TLS client. A second call does nothing.
-#[expect(deprecated, reason = "ring has no post-quantum key exchange, but builds in seconds and starts at once")]
+#[expect(
+    deprecated,
+    reason = "ring has no post-quantum key exchange, but builds in seconds and starts at once"
+)]
 pub fn install_tls() {
     let _ = rustls::crypto::ring::default_provider().install_default();
 }

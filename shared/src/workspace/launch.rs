@@ -15,6 +15,7 @@ use url::Url;
 pub struct Plan {
     resolved: Resolved,
     built: Built,
+    seat: Option<String>,
 }
 
 pub struct Launched {
@@ -25,7 +26,7 @@ pub struct Launched {
 
 impl Turn {
     /// `passed` is what this call gave, so that a refusal can say when its cause was remembered instead.
-    pub async fn plan(&self, resolved: Resolved, passed: &Settings) -> Result<Plan> {
+    pub async fn plan(&self, call: &Call, resolved: Resolved, passed: &Settings) -> Result<Plan> {
         let (app, settings) = (&self.workspace.app, &resolved.settings);
         let (record, headless) = (settings.record == Some(true), settings.headless == Some(true));
         if record && !app.config.recording.enabled {
@@ -57,7 +58,11 @@ impl Turn {
         };
         let raw = settings.capabilities.clone().unwrap_or_default();
         let built = capabilities::build(&options, &app.config.session.capabilities, &raw).map_err(refused)?;
-        Ok(Plan { resolved, built })
+        let seat = call.connection.caller.take_seat(self).await?;
+        if self.state.opening.is_none() {
+            call.claim_workspace().await?;
+        }
+        Ok(Plan { resolved, built, seat })
     }
 
     /// The last page, if it is one that may be loaded.
@@ -94,6 +99,7 @@ impl Turn {
             handle: started.handle.clone(),
             kind: plan.built.browser,
             started: now,
+            seat: plan.seat.clone(),
             page_load_timeout: settings.page_load_timeout.unwrap_or(defaults.page_load_timeout),
             script_timeout: settings.script_timeout.unwrap_or(defaults.script_timeout),
         });

@@ -37,6 +37,9 @@ pub struct Held {
     pub handle: Handle,
     pub kind: BrowserKind,
     pub started: u64,
+    /// Whose limit on live browsers it counts against.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seat: Option<String>,
     /// Seconds.
     pub page_load_timeout: u32,
     pub script_timeout: u32,
