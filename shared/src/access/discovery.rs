@@ -24,7 +24,7 @@ const SERVER_METADATA: &str = "/.well-known/oauth-protected-resource";
 const MCP_METADATA: &str = "/.well-known/oauth-protected-resource/mcp";
 const ADMIN_SIGN_IN: &str = "/.well-known/gridwright-admin";
 
-pub fn endpoints() -> Vec<Endpoint> {
+pub(super) fn endpoints() -> Vec<Endpoint> {
     let (function, public) = (Function::Actions, Access::Public);
     vec![
         Endpoint::new(Method::GET, SERVER_METADATA, function, public, async |app, headers| {

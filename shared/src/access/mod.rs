@@ -2,7 +2,8 @@
 
 mod caller;
 pub mod discovery;
-pub mod keys;
+mod key_routes;
+mod keys;
 mod oidc;
 mod origin;
 mod owner;
@@ -16,6 +17,7 @@ pub use origin::check_host_and_origin;
 use crate::{
     App,
     error::{Error, Result},
+    http::Endpoint,
 };
 use axum::http::{HeaderMap, header::AUTHORIZATION};
 
@@ -35,6 +37,10 @@ pub enum Access {
 pub struct Credentials {
     keys: keys::Cache,
     issuer: oidc::Cache,
+}
+
+pub fn endpoints() -> Vec<Endpoint> {
+    discovery::endpoints().into_iter().chain(key_routes::endpoints()).collect()
 }
 
 /// A token that is not configured lets nobody in.

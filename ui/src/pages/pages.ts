@@ -1,6 +1,7 @@
 import type { Component } from "svelte";
 import type { IconName } from "../components/icons.ts";
 import Grid from "./grid/Grid.svelte";
+import Keys from "./keys/Keys.svelte";
 import Settings from "./settings/Settings.svelte";
 import Workspaces from "./workspaces/Workspaces.svelte";
 
@@ -21,5 +22,6 @@ interface Page {
 export const pages: Page[] = [
   { id: "workspaces", label: "Workspaces", icon: "window", view: Workspaces },
   { id: "grid", label: "Grid", icon: "grid", view: Grid },
+  { id: "keys", label: "Keys", icon: "key", view: Keys },
   { id: "settings", label: "Settings", icon: "sliders", view: Settings },
 ];

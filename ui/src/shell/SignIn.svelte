@@ -3,6 +3,7 @@
   import { credential } from "../api/credential.svelte.ts";
   import Notice from "../components/Notice.svelte";
   import Brand from "./Brand.svelte";
+  import ProviderSignIn from "./ProviderSignIn.svelte";
 
   const REFUSED = "That is not the admin token. An agent's token does not open this site.";
 
@@ -40,7 +41,7 @@
       <h1>Sign in</h1>
       <p class="muted">See what your agents' browsers are doing.</p>
     </div>
-    <label class="token">
+    <label class="labelled">
       Admin token
       <input
         class="field"
@@ -56,6 +57,7 @@
     </label>
     {#if failure}<Notice tone="bad">{failure}</Notice>{/if}
     <button class="button primary" disabled={busy}>Sign in</button>
+    <ProviderSignIn onfailure={(message) => (failure = message)} />
   </form>
   <p class="muted small">
     The token is <code>ADMIN_TOKEN</code>. On your own computer, <code>gridwright serve</code> prints a link that
@@ -81,17 +83,5 @@
   form {
     width: 100%;
     padding: 24px;
-  }
-
-  .token {
-    display: grid;
-    gap: 6px;
-    font-size: 13px;
-    font-weight: 500;
-  }
-
-  [type="checkbox"] {
-    margin: 0;
-    accent-color: var(--accent-solid);
   }
 </style>
