@@ -99,4 +99,4 @@ test-e2e:
 test-ui:
 	cd ui && npm test
 
--include infra/aws/aws.mk
+-include infra/aws/aws.mk infra/dist/dist.mk $(wildcard tests/*/*.mk)
