@@ -2,7 +2,15 @@ import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { Child } from "./child.ts";
 import type { Json } from "./json.ts";
-import { BROWSERS, type BrowserName, browserBinary, driverBinary, majorVersion, program, SELENIUM_JAR } from "./programs.ts";
+import {
+  BROWSERS,
+  type BrowserName,
+  browserBinary,
+  driverBinary,
+  majorVersion,
+  program,
+  SELENIUM_JAR,
+} from "./programs.ts";
 import { freePort, Resource, scratch } from "./resource.ts";
 
 export interface GridOptions {
@@ -79,12 +87,29 @@ export async function startGrid(options: GridOptions = {}): Promise<Grid> {
     },
   });
   const grid = new Grid(`http://127.0.0.1:${port}`, screen ? [java, screen.xvfb] : [java]);
-  await java.until("the Grid was ready", () => grid.status().then((status) => status.ready, () => false), 120_000);
+  await java.until(
+    "the Grid was ready",
+    () =>
+      grid.status().then(
+        (status) => status.ready,
+        () => false,
+      ),
+    120_000,
+  );
   return grid;
 }
 
 async function startDisplay(): Promise<{ xvfb: Child; display: string }> {
-  const xvfb = new Child(program("Xvfb"), ["-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp", "-noreset"]);
+  const xvfb = new Child(program("Xvfb"), [
+    "-displayfd",
+    "1",
+    "-screen",
+    "0",
+    "1920x1080x24",
+    "-nolisten",
+    "tcp",
+    "-noreset",
+  ]);
   return { xvfb, display: `:${await xvfb.until("it had a display", () => /^(\d+)\n/.exec(xvfb.stdout)?.[1])}` };
 }
 

@@ -7,7 +7,18 @@ export { StdioAgent } from "./clients/stdio.ts";
 export { Grid, NODE, sharedGrid, startGrid } from "./grid.ts";
 export { type Json, tryParse } from "./json.ts";
 export { LeakCheck, PLANTED, TOKENS } from "./leaks.ts";
-export { BINARY, type BrowserName, browserBinary, BROWSERS, CACHE, driverBinary, majorVersion, program, QUIET_CHROME, ROOT } from "./programs.ts";
+export {
+  BINARY,
+  type BrowserName,
+  browserBinary,
+  BROWSERS,
+  CACHE,
+  driverBinary,
+  majorVersion,
+  program,
+  QUIET_CHROME,
+  ROOT,
+} from "./programs.ts";
 export { type Exchange, type Fault, FaultProxy } from "./proxy.ts";
 export { freePort, Resource, scratch } from "./resource.ts";
 export { Server } from "./server.ts";

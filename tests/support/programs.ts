@@ -10,7 +10,8 @@ export const ROOT = path.resolve(import.meta.dirname, "../..");
 /** Where infra/setup puts what it installs. */
 export const CACHE = process.env.GRIDWRIGHT_CACHE ?? path.join(homedir(), ".cache/gridwright");
 export const BINARY =
-  process.env.GRIDWRIGHT_BIN ?? path.join(process.env.CARGO_TARGET_DIR ?? path.join(CACHE, "target"), "debug/gridwright");
+  process.env.GRIDWRIGHT_BIN ??
+  path.join(process.env.CARGO_TARGET_DIR ?? path.join(CACHE, "target"), "debug/gridwright");
 export const SELENIUM_JAR = process.env.SELENIUM_JAR ?? path.join(CACHE, "selenium-server-4.48.0.jar");
 
 /** Chrome contacts Google at every start unless told not to. */

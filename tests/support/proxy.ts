@@ -41,7 +41,10 @@ export class FaultProxy extends Resource {
   readonly #rules = new Set<{ match: Match; fault: Fault; times: number }>();
   readonly #sockets = new WebSocketServer({ noServer: true });
   readonly #server = http
-    .createServer({ keepAliveTimeout: 0 }, (request, response) => void this.#forward(request, response).catch(() => response.destroy()))
+    .createServer(
+      { keepAliveTimeout: 0 },
+      (request, response) => void this.#forward(request, response).catch(() => response.destroy()),
+    )
     .on("upgrade", (request, socket, head) => void this.#upgrade(request, socket, head));
 
   /** `headers` are added to each request. */
@@ -98,7 +101,11 @@ export class FaultProxy extends Resource {
 
   async #forward(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const body = await buffer(request);
-    const exchange: Exchange = { line: `${request.method} ${request.url}`, headers: request.headers, body: body.toString() };
+    const exchange: Exchange = {
+      line: `${request.method} ${request.url}`,
+      headers: request.headers,
+      body: body.toString(),
+    };
     const fault = await this.#admit(exchange);
     if (fault === "refuse" || response.destroyed) return void response.destroy();
     if (typeof fault === "object") {
@@ -128,14 +135,17 @@ export class FaultProxy extends Resource {
 
   async #upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
     socket.on("error", () => socket.destroy());
-    if (await this.#admit({ line: `UPGRADE ${request.url}`, headers: request.headers, body: "" })) return void socket.destroy();
+    if (await this.#admit({ line: `UPGRADE ${request.url}`, headers: request.headers, body: "" }))
+      return void socket.destroy();
     const upstream = new WebSocket(this.#upstream.replace(/^http/, "ws") + request.url, { perMessageDeflate: false });
     socket.on("close", () => upstream.close());
     upstream.on("error", () => socket.destroy());
     upstream.on("unexpected-response", (_, reply) => {
       socket.end(`HTTP/1.1 ${reply.statusCode} ${reply.statusMessage}\r\ncontent-length: 0\r\n\r\n`);
     });
-    upstream.on("open", () => this.#sockets.handleUpgrade(request, socket, head, (client) => this.#relay(client, upstream)));
+    upstream.on("open", () =>
+      this.#sockets.handleUpgrade(request, socket, head, (client) => this.#relay(client, upstream)),
+    );
   }
 
   #relay(client: WebSocket, upstream: WebSocket): void {

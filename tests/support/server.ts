@@ -41,7 +41,10 @@ export class Server extends Resource {
     const server = new Server();
     try {
       if (grid ?? target !== "local") await server.#useGrid(typeof grid === "object" ? grid : undefined);
-      server.target = await startTarget(grid === false ? "local" : target, { ...testSettings(server.proxy?.url), ...env });
+      server.target = await startTarget(grid === false ? "local" : target, {
+        ...testSettings(server.proxy?.url),
+        ...env,
+      });
       server.#owned.defer(() => server.target.stop());
       return server;
     } catch (error) {
@@ -55,9 +58,17 @@ export class Server extends Resource {
   }
 
   /** The official SDK's client, connected to `/mcp`. */
-  async mcp({ workspace = newWorkspace(), query, headers, token = TOKENS.caller, era }: Connection & { era?: Era } = {}): Promise<McpAgent> {
+  async mcp({
+    workspace = newWorkspace(),
+    query,
+    headers,
+    token = TOKENS.caller,
+    era,
+  }: Connection & { era?: Era } = {}): Promise<McpAgent> {
     const url = new URL(`${this.url}/mcp?${new URLSearchParams({ workspace, ...query })}`);
-    const transport = new StreamableHTTPClientTransport(url, { requestInit: { headers: { ...bearer(token), ...headers } } });
+    const transport = new StreamableHTTPClientTransport(url, {
+      requestInit: { headers: { ...bearer(token), ...headers } },
+    });
     return this.#owned.use(await new McpAgent(workspace, this.leaks, era).connect(transport));
   }
 
@@ -81,12 +92,19 @@ export class Server extends Resource {
     const response = await fetch(url, {
       method,
       signal,
-      headers: { ...bearer(token), ...(body !== undefined && { "content-type": "application/json" }), ...options.headers },
+      headers: {
+        ...bearer(token),
+        ...(body !== undefined && { "content-type": "application/json" }),
+        ...options.headers,
+      },
       body: typeof body === "string" || body instanceof Buffer ? body : JSON.stringify(body),
     });
     const bytes = Buffer.from(await response.arrayBuffer());
     const text = bytes.toString();
-    this.leaks.inspect(admin ? "admin" : response.ok ? "result" : "error", JSON.stringify([...response.headers]) + text);
+    this.leaks.inspect(
+      admin ? "admin" : response.ok ? "result" : "error",
+      JSON.stringify([...response.headers]) + text,
+    );
     return { ok: response.ok, status: response.status, headers: response.headers, bytes, text, json: tryParse(text) };
   }
 
@@ -113,7 +131,8 @@ export class Server extends Resource {
 
   async stop(): Promise<void> {
     await this.#owned.disposeAsync();
-    for (const id of this.proxy ? this.sessionIds() : []) this.leaks.forbid("a Grid session id", id, ["log", "error", "result"]);
+    for (const id of this.proxy ? this.sessionIds() : [])
+      this.leaks.forbid("a Grid session id", id, ["log", "error", "result"]);
     this.leaks.verify(this.target.logs());
   }
 
@@ -122,7 +141,9 @@ export class Server extends Resource {
     this.proxy = this.#owned.use(await FaultProxy.start(this.grid.url));
     // The server is only told the proxy's address, so this one can only have come from the Grid's replies.
     this.leaks.forbid("the node's address", new URL(this.grid.url).host, ["log", "error", "result"]);
-    this.#owned.defer(async () => void (await Promise.all((await this.liveSessionIds()).map((id) => this.grid.quit(id)))));
+    this.#owned.defer(
+      async () => void (await Promise.all((await this.liveSessionIds()).map((id) => this.grid.quit(id)))),
+    );
   }
 }
 

@@ -14,6 +14,9 @@ export function testSettings(gridUrl?: string): Env {
     ...tokens,
     LOCAL_CHROMEDRIVER: driverBinary("chrome"),
     LOCAL_GECKODRIVER: driverBinary("firefox"),
-    SESSION_CAPABILITIES: JSON.stringify({ ...capabilities, "moz:firefoxOptions": { binary: browserBinary("firefox") } }),
+    SESSION_CAPABILITIES: JSON.stringify({
+      ...capabilities,
+      "moz:firefoxOptions": { binary: browserBinary("firefox") },
+    }),
   };
 }

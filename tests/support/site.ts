@@ -33,7 +33,11 @@ export class Page {
 
   /** Waits for at least `count` reports, and returns all there are. */
   reported(count = 1): Promise<Json[]> {
-    return until(`${count} report(s) from ${this.url}`, () => this.reports.length >= count && [...this.reports], 20_000);
+    return until(
+      `${count} report(s) from ${this.url}`,
+      () => this.reports.length >= count && [...this.reports],
+      20_000,
+    );
   }
 
   /** Beacons may overtake each other, so each is filed by the time it was sent. */
@@ -87,7 +91,8 @@ export class Site extends Resource {
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const url = new URL(this.origin + request.url);
     const route = this.#routes.get(url.pathname);
-    if (!route) return void response.writeHead(404, { "content-type": "text/html" }).end("<title>Not found</title>Not found");
+    if (!route)
+      return void response.writeHead(404, { "content-type": "text/html" }).end("<title>Not found</title>Not found");
     const visit = { method: request.method ?? "", url, headers: request.headers, body: await buffer(request) };
     if (url.searchParams.has("_report")) {
       const [time, value] = JSON.parse(visit.body.toString());

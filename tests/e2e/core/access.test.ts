@@ -9,7 +9,13 @@ import { assertError, refusalOf } from "./helpers.ts";
 const site = await kept(Site.start());
 const server = await kept(Server.start());
 const query = { workspace: "a" };
-const CALLER_ROUTES = [["GET", "/browser"], ["POST", "/browser"], ["DELETE", "/browser"], ["POST", "/browser/outline"], ["POST", "/mcp"]];
+const CALLER_ROUTES = [
+  ["GET", "/browser"],
+  ["POST", "/browser"],
+  ["DELETE", "/browser"],
+  ["POST", "/browser/outline"],
+  ["POST", "/mcp"],
+];
 
 test("a missing or wrong token is a 401 on every caller route", async () => {
   for (const [method, path] of CALLER_ROUTES) {
@@ -24,7 +30,10 @@ test("a missing or wrong token is a 401 on every caller route", async () => {
 test("the scheme's letter case does not matter, and a token in the query is not taken", async () => {
   const headers = { authorization: `bearer ${TOKENS.caller}` };
   assert.equal((await server.request("GET", "/browser", { query, headers })).status, 200);
-  assert.equal((await server.request("GET", "/browser", { query: { ...query, access_token: TOKENS.caller }, token: null })).status, 401);
+  assert.equal(
+    (await server.request("GET", "/browser", { query: { ...query, access_token: TOKENS.caller }, token: null })).status,
+    401,
+  );
 });
 
 test("the callers' token opens no admin route", async () => {
@@ -35,7 +44,8 @@ test("the callers' token opens no admin route", async () => {
 });
 
 test("health, readiness and the OpenAPI document need no token", async () => {
-  for (const path of ["/health", "/ready", "/openapi.json"]) assert.equal((await server.request("GET", path, { token: null })).status, 200);
+  for (const path of ["/health", "/ready", "/openapi.json"])
+    assert.equal((await server.request("GET", path, { token: null })).status, 200);
 });
 
 test("a foreign Origin is a 403 even with the token, and our own is not", async () => {
@@ -44,7 +54,10 @@ test("a foreign Origin is a 403 even with the token, and our own is not", async 
       assertError(refusalOf(await server.request(method, path, { query, headers: { origin } })), "403", /origin/i);
     }
   }
-  assert.equal((await server.request("GET", "/browser", { query, headers: { origin: new URL(server.url).origin } })).status, 200);
+  assert.equal(
+    (await server.request("GET", "/browser", { query, headers: { origin: new URL(server.url).origin } })).status,
+    200,
+  );
 });
 
 test("the binary refuses a foreign Host, as a rebound name would send", async () => {
@@ -64,9 +77,15 @@ test("each call leaves one log line, with no typed text or URL query", async () 
   server.leaks.forbid("typed text", "typed-90ac", ["log"]);
   await agent.open({ url: `${site.page("<input>").url}?code=query-6e1b` });
   await agent.call("write", { selector: "input", text: "typed-90ac" });
-  await agent.refused("execute_script", { script: "throw new Error(location.href + document.querySelector('input').value)" });
+  await agent.refused("execute_script", {
+    script: "throw new Error(location.href + document.querySelector('input').value)",
+  });
 
-  const about = (tool: string) => server.target.logs().split("\n").filter((line) => line.includes(agent.workspace) && line.includes(`"${tool}"`));
+  const about = (tool: string) =>
+    server.target
+      .logs()
+      .split("\n")
+      .filter((line) => line.includes(agent.workspace) && line.includes(`"${tool}"`));
   await until("the last call's line", () => about("execute_script").length);
   for (const tool of ["open_session", "write", "execute_script"]) {
     assert.equal(about(tool).length, 1, tool);

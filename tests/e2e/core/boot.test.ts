@@ -2,7 +2,16 @@ import assert from "node:assert/strict";
 import { statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, test } from "node:test";
-import { BinaryTarget, type Env, FaultProxy, PLANTED, scratch, Server, sharedGrid, testSettings } from "../../support/index.ts";
+import {
+  BinaryTarget,
+  type Env,
+  FaultProxy,
+  PLANTED,
+  scratch,
+  Server,
+  sharedGrid,
+  testSettings,
+} from "../../support/index.ts";
 import { run, wouldAsk } from "./helpers.ts";
 
 function file(text: string): string {
@@ -14,7 +23,8 @@ function file(text: string): string {
 async function assertFails(args: string[], env: Env, ...phrases: (string | RegExp)[]) {
   const { code, output } = await run(args, env);
   assert.ok(code, `expected a failure, got: ${output}`);
-  for (const phrase of phrases) assert.ok(typeof phrase === "string" ? output.includes(phrase) : phrase.test(output), `no ${phrase} in: ${output}`);
+  for (const phrase of phrases)
+    assert.ok(typeof phrase === "string" ? output.includes(phrase) : phrase.test(output), `no ${phrase} in: ${output}`);
   assert.doesNotMatch(output, /planted-|panicked/);
 }
 
@@ -28,7 +38,10 @@ describe("config", () => {
 
   test("a flag beats the environment", async () => {
     const env = { LISTEN: "nonsense", CONFIG_FILE: file("nonsense: 1") };
-    const { output } = await run(["serve", "--listen", "127.0.0.1:0", "--config-file", file("session: {width: 900}")], env);
+    const { output } = await run(
+      ["serve", "--listen", "127.0.0.1:0", "--config-file", file("session: {width: 900}")],
+      env,
+    );
     assert.match(output, /listening on/);
   });
 
@@ -36,15 +49,29 @@ describe("config", () => {
     await assertFails(["serve"], { CONFIG_FILE: file("session: {widht: 900}") }, "session.widht");
     await assertFails(["serve"], { CONFIG_FILE: file("session: {width: wide}") }, "session.width");
     await assertFails(["serve"], { SESSION_BROWSER: "netscape" }, /session\.browser|SESSION_BROWSER/);
-    await assertFails(["serve"], { SESSION_CAPABILITIES: `{"a:key": "${PLANTED.config}"` }, /session\.capabilities|SESSION_CAPABILITIES/);
+    await assertFails(
+      ["serve"],
+      { SESSION_CAPABILITIES: `{"a:key": "${PLANTED.config}"` },
+      /session\.capabilities|SESSION_CAPABILITIES/,
+    );
     await assertFails(["serve"], { CONFIG_FILE: `${scratch("config")}/absent.yaml` }, "absent.yaml");
   });
 
   test("a refused capability stops the boot", async () => {
-    const refused = (capabilities: object, message: string) => assertFails(["serve"], { SESSION_CAPABILITIES: JSON.stringify(capabilities) }, message);
-    await refused({ browserName: PLANTED.config }, "browserName cannot be sent in session.capabilities: use browser= instead");
-    await refused({ "moz:firefoxOptions": { args: ["-headless"] } }, "moz:firefoxOptions.args -headless cannot be sent in session.capabilities");
-    await refused({ "goog:chromeOptions": { prefs: 1 } }, "goog:chromeOptions.prefs in session.capabilities must be an object");
+    const refused = (capabilities: object, message: string) =>
+      assertFails(["serve"], { SESSION_CAPABILITIES: JSON.stringify(capabilities) }, message);
+    await refused(
+      { browserName: PLANTED.config },
+      "browserName cannot be sent in session.capabilities: use browser= instead",
+    );
+    await refused(
+      { "moz:firefoxOptions": { args: ["-headless"] } },
+      "moz:firefoxOptions.args -headless cannot be sent in session.capabilities",
+    );
+    await refused(
+      { "goog:chromeOptions": { prefs: 1 } },
+      "goog:chromeOptions.prefs in session.capabilities must be an object",
+    );
   });
 });
 
@@ -52,7 +79,10 @@ test("a first run makes private state and tokens, prints how to connect, and kee
   const DATA_DIR = path.join(scratch("first"), "new");
   const target = await new BinaryTarget({ DATA_DIR }).serve();
   try {
-    const token = await target.child.until("it printed a token", () => /Bearer ([\w.~+/=-]+)/.exec(target.child.stdout)?.[1]);
+    const token = await target.child.until(
+      "it printed a token",
+      () => /Bearer ([\w.~+/=-]+)/.exec(target.child.stdout)?.[1],
+    );
     assert.ok(token.length >= 32);
     assert.ok(target.child.stdout.includes(`${target.url}/mcp`));
     assert.equal(statSync(DATA_DIR).mode & 0o077, 0);
@@ -71,7 +101,11 @@ describe("doctor", () => {
     assert.equal(healthy.code, 0, healthy.output);
     assert.match(healthy.output, /chromedriver/);
     const absent = `${scratch("drivers")}/absent`;
-    await assertFails(["doctor"], { ...testSettings(), LOCAL_CHROMEDRIVER: absent }, /local\.chromedriver|LOCAL_CHROMEDRIVER/);
+    await assertFails(
+      ["doctor"],
+      { ...testSettings(), LOCAL_CHROMEDRIVER: absent },
+      /local\.chromedriver|LOCAL_CHROMEDRIVER/,
+    );
   });
 
   test("passes a working Grid, and names the setting for one that is down, without its password", async () => {

@@ -27,7 +27,11 @@ describe("what reaches the Grid", () => {
         "team:zone": "z",
         "goog:chromeOptions": {
           args: ["--lang=fr", "--no-sandbox", "--disable-sync"],
-          prefs: { "intl.accept_languages": "fr", credentials_enable_service: true, "profile.password_manager_enabled": false },
+          prefs: {
+            "intl.accept_languages": "fr",
+            credentials_enable_service: true,
+            "profile.password_manager_enabled": false,
+          },
         },
         "team:pool": "b",
         "cloud:token": PLANTED.raw,
@@ -143,12 +147,18 @@ describe("refusals", () => {
         await assertRefused({ [block]: { args: [arg] } }, `${block}.args ${arg} ${rest}`);
       }
     }
-    await assertRefused({ "moz:firefoxOptions": { env: { MOZ_HEADLESS: "0" } } }, `moz:firefoxOptions.env.MOZ_HEADLESS ${rest}`);
+    await assertRefused(
+      { "moz:firefoxOptions": { env: { MOZ_HEADLESS: "0" } } },
+      `moz:firefoxOptions.env.MOZ_HEADLESS ${rest}`,
+    );
   });
 
   test("a wrong shape", async () => {
     for (const block of ["goog:chromeOptions", "moz:firefoxOptions"]) {
-      await assertRefused({ [block]: { args: PLANTED.raw } }, `${block}.args in capabilities must be a list of strings`);
+      await assertRefused(
+        { [block]: { args: PLANTED.raw } },
+        `${block}.args in capabilities must be a list of strings`,
+      );
       await assertRefused({ [block]: { args: [1] } }, `${block}.args in capabilities must be a list of strings`);
       await assertRefused({ [block]: { prefs: [PLANTED.raw] } }, `${block}.prefs in capabilities must be an object`);
       await assertRefused({ [block]: PLANTED.raw }, block, "object");

@@ -10,7 +10,12 @@ const home = site.page("<title>Home</title>");
 
 test("before any open, an action says to call open_session, and reading or ending opens nothing", async () => {
   const agent = server.http();
-  for (const [tool, args] of [["outline", {}], ["outline", { url: home.url }], ["execute_script", { script: "return 1" }], ["screenshot", {}]] as const) {
+  for (const [tool, args] of [
+    ["outline", {}],
+    ["outline", { url: home.url }],
+    ["execute_script", { script: "return 1" }],
+    ["screenshot", {}],
+  ] as const) {
     assertError(await agent.refused(tool, args), "400 no_browser", "open_session");
   }
   assert.deepEqual(await agent.call("end_browser"), { success: true, workspace: agent.workspace });

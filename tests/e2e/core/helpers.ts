@@ -1,5 +1,20 @@
 import assert from "node:assert/strict";
-import { type Agent, type Args, BINARY, BinaryTarget, Child, type Env, type Grid, isolated, type Json, type Refusal, type Reply, Server, type Site, until } from "../../support/index.ts";
+import {
+  type Agent,
+  type Args,
+  BINARY,
+  BinaryTarget,
+  Child,
+  type Env,
+  type Grid,
+  isolated,
+  type Json,
+  type Refusal,
+  type Reply,
+  Server,
+  type Site,
+  until,
+} from "../../support/index.ts";
 
 /** Asserts an error's status (with its code, as in `400 no_browser`, where one is promised) and phrases in its message. */
 export function assertError(refusal: Refusal, expected: string, ...phrases: (string | RegExp)[]): void {
@@ -32,10 +47,15 @@ export async function wouldAsk(server: Server, agent: Agent, args: Args = {}): P
 }
 
 /** Starts a call that runs until `release`, and returns once it is running in the page. */
-export async function holdCall(site: Site, agent: Agent): Promise<{ reply: Promise<Reply>; release: () => void; runs: () => number }> {
+export async function holdCall(
+  site: Site,
+  agent: Agent,
+): Promise<{ reply: Promise<Reply>; release: () => void; runs: () => number }> {
   const { promise, resolve } = Promise.withResolvers<void>();
   const gate = site.page(() => promise.then(() => "open"));
-  const reply = agent.attempt("execute_script", { script: `await fetch("${gate.url}", {mode: "no-cors"}); return "released"` });
+  const reply = agent.attempt("execute_script", {
+    script: `await fetch("${gate.url}", {mode: "no-cors"}); return "released"`,
+  });
   // A test that kills the server never reads the reply.
   reply.catch(() => {});
   await until("the call to reach the page", () => gate.visits.length);

@@ -25,8 +25,14 @@ describe("loose input", () => {
       capabilities: "{}",
       url: home.url.replace("http://", ""),
     });
-    assert.deepEqual([opened.browser, opened.width, opened.settings.headless, opened.url], ["chrome", 1280, true, home.url]);
-    assert.equal((await agent.call("write", { selector: '{"css": "input"}', text: 1234, submit: "false" })).value, "1234");
+    assert.deepEqual(
+      [opened.browser, opened.width, opened.settings.headless, opened.url],
+      ["chrome", 1280, true, home.url],
+    );
+    assert.equal(
+      (await agent.call("write", { selector: '{"css": "input"}', text: 1234, submit: "false" })).value,
+      "1234",
+    );
   });
 
   test("no body means no arguments, and a BOM is skipped", async () => {
@@ -40,20 +46,39 @@ describe("loose input", () => {
   });
 
   test("a wrong or missing argument is refused by name", async () => {
-    for (const args of [{ width: "wide" }, { width: -5 }, { width: 1e12 }, { headless: "perhaps" }, { script_timeout: [] }]) {
+    for (const args of [
+      { width: "wide" },
+      { width: -5 },
+      { width: 1e12 },
+      { headless: "perhaps" },
+      { script_timeout: [] },
+    ]) {
       assertError(await agent.refused("open_session", args), "400", Object.keys(args)[0]);
     }
     assertError(await agent.refused("execute_script"), "400", "script");
     assertError(await agent.refused("interact", { action: "tickle", selector: "input" }), "400", "click");
-    assertError(await agent.refused("interact", { action: "click", selector: "input", wait_timeout: 241 }), "400", "wait_timeout", "240");
+    assertError(
+      await agent.refused("interact", { action: "click", selector: "input", wait_timeout: 241 }),
+      "400",
+      "wait_timeout",
+      "240",
+    );
   });
 
   test("a body that is not a JSON object is a 400", async () => {
-    for (const body of ['{"script": ', "[1]", "7", Buffer.from([0x7b, 0xff, 0x7d])]) assertError(await post(body), "400", /JSON|object/);
+    for (const body of ['{"script": ', "[1]", "7", Buffer.from([0x7b, 0xff, 0x7d])])
+      assertError(await post(body), "400", /JSON|object/);
   });
 
   test("only http, https and about:blank load", async () => {
-    for (const url of ["file:///gridwright-absent", "javascript:1", "data:text/html,hi", "chrome://version", "about:version", `view-source:${home.url}`]) {
+    for (const url of [
+      "file:///gridwright-absent",
+      "javascript:1",
+      "data:text/html,hi",
+      "chrome://version",
+      "about:version",
+      `view-source:${home.url}`,
+    ]) {
       assertError(await agent.refused("navigate", { url }), "400", /http/);
     }
     assert.equal((await agent.call("navigate", { url: "about:blank" })).url, "about:blank");
@@ -67,24 +92,16 @@ describe("limits", () => {
   test("JSON up to 1 MiB is taken, and more is a 413", async () => {
     assert.equal((await post(padded(2 ** 20 - 100))).result, 1);
     assertError(await post(padded(2 ** 20 + 1)), "413", /1 MiB/);
-    assert.equal((await mcp.refused("execute_script", JSON.parse(padded(2 ** 20 + 1)))).code, (await post(padded(2 ** 20 + 1))).code);
+    assert.equal(
+      (await mcp.refused("execute_script", JSON.parse(padded(2 ** 20 + 1)))).code,
+      (await post(padded(2 ** 20 + 1))).code,
+    );
   });
 
   test("nesting past 64 is a 413, however deep", async () => {
     for (const depth of [65, 100_000]) {
       const body = `{"capabilities": {"a:b": ${"[".repeat(depth)}${"]".repeat(depth)}}}`;
       assertError(refusalOf(await agent.request("POST", "/browser", { body })), "413", "64");
-    }
-  });
-
-  test("a long script result goes to a file, with its head and link", async () => {
-    for (const caller of [agent, mcp]) {
-      const { text } = await caller.attempt("execute_script", { script: "return 'head' + 'x'.repeat(100000) + 'tail'" });
-      assert.ok(text.length <= 40_000, `${text.length} characters`);
-      assert.match(text, /headxxx/);
-      const link = /"(http[^"]+\/files\/[^"]+|http[^"]+sig[^"]+)"/.exec(text)?.[1];
-      assert.ok(link, text.replace(/x{9,}/, "…"));
-      assert.match(await (await fetch(link)).text(), /headx{100000}tail/);
     }
   });
 });

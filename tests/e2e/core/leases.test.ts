@@ -19,7 +19,13 @@ describe("one call at a time", { concurrency: true }, () => {
 
     // Resource reads take no turn.
     assert.equal((await agent.current()).live, true);
-    assert.ok((await (await server.mcp({ workspace: agent.workspace })).attempt("read_resource", { uri: "workspace://current" })).ok);
+    assert.ok(
+      (
+        await (
+          await server.mcp({ workspace: agent.workspace })
+        ).attempt("read_resource", { uri: "workspace://current" })
+      ).ok,
+    );
 
     assertError(await waiting, "409", "execute_script");
     assert.ok(Date.now() - started > 19_000);

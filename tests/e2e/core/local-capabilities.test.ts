@@ -8,9 +8,15 @@ const server = await kept(Server.start({ grid: false, env: { RECORDING_ENABLED: 
 
 test("local drivers get no se: key, and --no-sandbox only as root", async () => {
   await using agent = server.http();
-  await agent.open({ version: majorVersion("chrome"), capabilities: { "goog:chromeOptions": { args: ["--lang=fr"] } } });
+  await agent.open({
+    version: majorVersion("chrome"),
+    capabilities: { "goog:chromeOptions": { args: ["--lang=fr"] } },
+  });
   const { sent } = await server.row(agent.workspace);
-  assert.deepEqual(sent.filter(({ key }) => key.startsWith("se:")), []);
+  assert.deepEqual(
+    sent.filter(({ key }) => key.startsWith("se:")),
+    [],
+  );
   const { args } = sent.find(({ key }) => key === "goog:chromeOptions").value;
   assert.ok(args.includes("--lang=fr"));
   assert.equal(args.includes("--no-sandbox"), process.getuid?.() === 0);
@@ -56,7 +62,9 @@ test("local.max_browsers bounds the browsers, and ending one makes room", async 
 
 test("a remembered value that is now refused says how to clear it, on an open and on a reopen", async () => {
   await using onGrid = await Server.start({ target: "grid" });
-  const { workspace } = await onGrid.http().open({ capabilities: { "goog:chromeOptions": { args: [`--disk-cache-dir=${scratch("cache")}`] } } });
+  const { workspace } = await onGrid
+    .http()
+    .open({ capabilities: { "goog:chromeOptions": { args: [`--disk-cache-dir=${scratch("cache")}`] } } });
   await using local = await twin(onGrid, {}, false);
   await using agent = local.http({ workspace });
   for (const tool of ["outline", "open_session"]) {

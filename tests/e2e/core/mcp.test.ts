@@ -1,12 +1,15 @@
 import assert from "node:assert/strict";
+import { globSync, readFileSync } from "node:fs";
 import { describe, test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { Child, ERAS, FaultProxy, ROOT, Server, Site, TOKENS } from "../../support/index.ts";
+import { Child, ERAS, FaultProxy, ROOT, scratch, Server, Site, TOKENS } from "../../support/index.ts";
 
 const site = await kept(Site.start());
 const server = await kept(Server.start());
 // The conformance suite has no way to send a token.
-const authorized = await kept(FaultProxy.start(server.url, { authorization: `Bearer ${TOKENS.caller}`, "x-workspace": "conformance" }));
+const authorized = await kept(
+  FaultProxy.start(server.url, { authorization: `Bearer ${TOKENS.caller}`, "x-workspace": "conformance" }),
+);
 
 // The suite's other scenarios call its own fixture tools, prompts and resources, or test features that we do not offer.
 const BOTH = ["tools-list", "resources-list", "prompts-list", "dns-rebinding-protection"];
@@ -14,15 +17,32 @@ const SCENARIOS = {
   "2025-11-25": [...BOTH, "server-initialize", "ping"],
   "2026-07-28": [...BOTH, "server-stateless", "sep-2164-resource-not-found", "caching", "http-header-validation"],
 };
+const NEEDS_FIXTURE = /^Not testable: server does not list the diagnostic tool 'test_/;
+
+async function conform(scenario: string, era: string) {
+  const suite = `${ROOT}/tests/node_modules/@modelcontextprotocol/conformance/dist/index.js`;
+  const results = scratch("conformance");
+  const options = ["--url", `${authorized.url}/mcp`, "--scenario", scenario, "--spec-version", era, "-o", results];
+  await using run = new Child(process.execPath, [suite, "server", ...options]);
+  await run.exited;
+  const [checks] = globSync(`${results}/**/checks.json`);
+  assert.ok(checks, run.stdout + run.stderr);
+  return JSON.parse(readFileSync(checks, "utf8"));
+}
 
 for (const era of ERAS) {
   describe(era, () => {
     for (const scenario of SCENARIOS[era]) {
       test(`conformance: ${scenario}`, async () => {
-        const suite = `${ROOT}/tests/node_modules/@modelcontextprotocol/conformance/dist/index.js`;
-        await using run = new Child(process.execPath, [suite, "server", "--url", `${authorized.url}/mcp`, "--scenario", scenario, "--spec-version", era]);
-        assert.equal(await run.exited, 0, run.stdout + run.stderr);
-        assert.match(run.stdout, /Passed: [1-9]\d*\/\d+, 0 failed/);
+        const checks = await conform(scenario, era);
+        const failed = checks.filter(
+          ({ status, errorMessage }) => status === "FAILURE" && !NEEDS_FIXTURE.test(errorMessage),
+        );
+        assert.deepEqual(
+          failed.map(({ id, errorMessage }) => `${id}: ${errorMessage}`),
+          [],
+        );
+        assert.ok(checks.some(({ status }) => status === "SUCCESS"));
       });
     }
 

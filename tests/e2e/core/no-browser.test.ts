@@ -22,13 +22,24 @@ test("a real node's refusal of a capability is a 400 that names the raw keys", a
 
 test("a value that the real node echoes is not quoted", async () => {
   const capabilities = { proxy: { proxyType: PLANTED.raw } };
-  assertError(await server.http().refused("open_session", { headless: true, capabilities }), "400 node_refused", "proxy");
+  assertError(
+    await server.http().refused("open_session", { headless: true, capabilities }),
+    "400 node_refused",
+    "proxy",
+  );
   assert.match(server.proxy.seen(NEW_SESSION).at(-1)!.reply!, new RegExp(PLANTED.raw));
 });
 
 test("our own wait running out is no_node_took, and withdraws the request", async () => {
   await using hasty = await Server.start({ grid: true, env: { GRID_OPEN_TIMEOUT: "1" } });
-  const capabilities = { platformName: "linux", "team:pool": "a", "team:map": { a: 1 }, "cloud:token": PLANTED.raw, "se:name": "n", pageLoadStrategy: "eager" };
+  const capabilities = {
+    platformName: "linux",
+    "team:pool": "a",
+    "team:map": { a: 1 },
+    "cloud:token": PLANTED.raw,
+    "se:name": "n",
+    pageLoadStrategy: "eager",
+  };
   const refusal = await hasty.http().refused("open_session", { version: "12", capabilities });
   const asked = "it asked for chrome 12, platformName=linux, test:access_key, team:pool=a, team:map, cloud:token";
   assertError(refusal, "503 no_node_took", asked, /free/, /troubleshooting/i);
@@ -37,14 +48,26 @@ test("our own wait running out is no_node_took, and withdraws the request", asyn
 });
 
 test("the Grid's own trouble is grid_unavailable, whatever the caller passed", async () => {
-  const refusal = await openAgainst("Unable to find owning node for slot\nHost info: host: 'hub'", { capabilities: { "team:pool": "a" } });
+  const refusal = await openAgainst("Unable to find owning node for slot\nHost info: host: 'hub'", {
+    capabilities: { "team:pool": "a" },
+  });
   assertError(refusal, "503 grid_unavailable", "Unable to find owning node for slot");
   assert.doesNotMatch(refusal.error, TRAILERS);
 });
 
 test("a version shares the blame, and config keys never do", async () => {
-  assertError(await openAgainst("the driver fell over", { version: "12" }), "400 node_refused", "the driver fell over", "version 12");
-  assertError(await openAgainst(`the driver fell over ${PLANTED.config}`), "503 node_failed", "the driver fell over", /retry/i);
+  assertError(
+    await openAgainst("the driver fell over", { version: "12" }),
+    "400 node_refused",
+    "the driver fell over",
+    "version 12",
+  );
+  assertError(
+    await openAgainst(`the driver fell over ${PLANTED.config}`),
+    "503 node_failed",
+    "the driver fell over",
+    /retry/i,
+  );
 });
 
 test("remembered raw keys are blamed like passed ones", async () => {

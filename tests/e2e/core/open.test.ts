@@ -13,7 +13,14 @@ test("the result has the promised fields, and the row has what ran", async () =>
   await using agent = server.http();
   const { version, width, height, settings, ...rest } = await agent.open({ url: home.url });
   const { changes, ...fixed } = rest;
-  assert.deepEqual(fixed, { workspace: agent.workspace, browser: "chrome", url: home.url, title: "Home", recording: false, capture: false });
+  assert.deepEqual(fixed, {
+    workspace: agent.workspace,
+    browser: "chrome",
+    url: home.url,
+    title: "Home",
+    recording: false,
+    capture: false,
+  });
   assert.match(version, new RegExp(`^${majorVersion("chrome")}\\.\\d`));
   assert.ok(width > 0 && height > 0);
   assert.equal(settings.headless, true);
@@ -49,14 +56,23 @@ test("record with headless says where headless came from, before capabilities ar
   const both = { record: true, headless: true, capabilities: { browserName: "x" } };
   assertError(await agent.refused("open_session", both), "400", "record=true cannot be asked with headless=true");
   await agent.open();
-  assertError(await agent.refused("open_session", { record: true }), "400", /remembered|earlier/, "pass headless=false to record");
+  assertError(
+    await agent.refused("open_session", { record: true }),
+    "400",
+    /remembered|earlier/,
+    "pass headless=false to record",
+  );
 });
 
 test("record is replayed by a reopen, and not carried to a later open", async () => {
   await using agent = filming.http();
   assert.equal((await agent.call("open_session", { record: true })).recording, true);
   const asked = filming.asked().at(-1);
-  assert.deepEqual(Object.entries(asked).slice(1, 4), [["acceptInsecureCerts", false], ["se:recordVideo", true], ["se:videoName", agent.workspace]]);
+  assert.deepEqual(Object.entries(asked).slice(1, 4), [
+    ["acceptInsecureCerts", false],
+    ["se:recordVideo", true],
+    ["se:videoName", agent.workspace],
+  ]);
   await filming.grid.quit(filming.sessionIds().at(-1)!);
   assert.ok((await agent.call("outline")).reopened);
   assert.deepEqual(filming.asked().at(-1), asked);
@@ -131,7 +147,9 @@ for (const browser of BROWSERS) {
 test("the OpenAPI document describes the refusals for POST /browser alone", async () => {
   const { paths } = (await server.request("GET", "/openapi.json", { token: null })).json;
   const describing = Object.entries(paths).flatMap(([path, methods]) =>
-    Object.entries(methods as object).flatMap(([method, operation]) => (/node_refused/.test(JSON.stringify(operation)) ? `${method} ${path}` : [])),
+    Object.entries(methods as object).flatMap(([method, operation]) =>
+      /node_refused/.test(JSON.stringify(operation)) ? `${method} ${path}` : [],
+    ),
   );
   assert.deepEqual(describing, ["post /browser"]);
 });

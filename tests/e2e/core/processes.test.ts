@@ -1,28 +1,19 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { test } from "node:test";
 import { kept } from "../../support/hooks.ts";
 import { type BinaryTarget, BROWSERS, Server, Site, StdioAgent, until } from "../../support/index.ts";
+import { descendants, type Process, processes } from "../../support/processes.ts";
 
 const site = await kept(Site.start());
 const home = site.page("<title>Home</title>");
 
-function processes(): { pid: string; parent: string; command: string }[] {
-  const table = execFileSync("ps", ["-Aww", "-o", "pid=,ppid=,stat=,command="], { encoding: "utf8", maxBuffer: 2 ** 26 });
-  return [...table.matchAll(/^\s*(\d+)\s+(\d+)\s+([^Z\s]\S*)\s+(.*)$/gm)].map(([, pid, parent, , command]) => ({ pid, parent, command }));
-}
-
-function descendants(root: unknown, all = processes()): ReturnType<typeof processes> {
-  return all.filter(({ parent }) => parent === `${root}`).flatMap((child) => [child, ...descendants(child.pid, all)]);
-}
-
-async function assertAllEnd(family: ReturnType<typeof processes>) {
+async function assertAllEnd(family: Process[]) {
   const left = () => processes().filter(({ pid }) => family.some((member) => member.pid === pid));
   await until("them to end", () => left().length === 0, 30_000).catch(() => assert.deepEqual(left(), []));
 }
 
-const profiles = (family: ReturnType<typeof processes>) => [
+const profiles = (family: Process[]) => [
   ...new Set(family.flatMap(({ command }) => /(?:--user-data-dir=|-profile )(\S+)/.exec(command)?.[1] ?? [])),
 ];
 
@@ -32,7 +23,10 @@ test("no driver, browser or display outlives a killed process, whose profiles th
   await Promise.all(BROWSERS.map((browser, n) => agents[n].call("open_session", { browser, url: home.url })));
   const family = descendants((server.target as BinaryTarget).child.process.pid);
   for (const name of [/chromedriver/, /--type=renderer/, /geckodriver/, /firefox/]) {
-    assert.ok(family.some(({ command }) => name.test(command)), `no ${name} among the server's descendants`);
+    assert.ok(
+      family.some(({ command }) => name.test(command)),
+      `no ${name} among the server's descendants`,
+    );
   }
   assert.equal(profiles(family).filter(existsSync).length, 2);
 
@@ -59,8 +53,10 @@ test("a browser that crashed is reopened", async () => {
   await using server = await Server.start({ grid: false });
   const agent = server.http();
   await agent.open({ url: home.url });
-  const browser = descendants((server.target as BinaryTarget).child.process.pid).find(({ command }) => /--user-data-dir=/.test(command))!;
-  process.kill(Number(browser.pid), "SIGKILL");
+  const browser = descendants((server.target as BinaryTarget).child.process.pid).find(({ command }) =>
+    /--user-data-dir=/.test(command),
+  )!;
+  process.kill(browser.pid, "SIGKILL");
   await assertAllEnd([browser]);
   const outline = await agent.call("outline");
   assert.deepEqual([outline.reopened.cause, outline.title], ["lost", "Home"]);

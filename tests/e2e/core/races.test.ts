@@ -26,9 +26,13 @@ test("16 racing opens leave one browser, and 16 racing updates all land", async 
   assert.equal(await live(), 1);
 
   // Two of these at once would read the same count.
-  const script = "const seen = window.count ?? 0; await new Promise((r) => setTimeout(r, 20)); return window.count = seen + 1";
+  const script =
+    "const seen = window.count ?? 0; await new Promise((r) => setTimeout(r, 20)); return window.count = seen + 1";
   const counts = await Promise.all(agents.map((agent) => agent.script(script)));
-  assert.deepEqual(counts.toSorted((a, b) => a - b), agents.map((_, n) => n + 1));
+  assert.deepEqual(
+    counts.toSorted((a, b) => a - b),
+    agents.map((_, n) => n + 1),
+  );
 
   // The ref counter lives in the record, so a lost update would hand a ref out twice.
   const pages = agents.map((_, n) => site.page(`<button>Button ${n}</button>`));
@@ -39,8 +43,13 @@ test("16 racing opens leave one browser, and 16 racing updates all land", async 
 test("racing opens that differ leave one browser, and it is the one on record", async () => {
   const agents = racers().slice(0, 4);
   await using first = agents[0];
-  const replies = await Promise.all(agents.map((agent, n) => agent.attempt("open_session", { headless: true, width: 800 + n, height: 600 })));
-  assert.ok(replies.every(({ status }) => status === 200 || status === 409), replies.map(({ text }) => text).join("\n"));
+  const replies = await Promise.all(
+    agents.map((agent, n) => agent.attempt("open_session", { headless: true, width: 800 + n, height: 600 })),
+  );
+  assert.ok(
+    replies.every(({ status }) => status === 200 || status === 409),
+    replies.map(({ text }) => text).join("\n"),
+  );
   await until("one browser to be left", async () => (await live()) === 1);
   assert.ok((await first.script("return [outerWidth, innerWidth]")).includes((await first.current()).settings.width));
 });
@@ -61,7 +70,9 @@ test("16 first navigations open one browser, and 16 calls reopen one", async () 
 for (const browser of BROWSERS) {
   test(`killed between two calls, a new process carries on with the same ${browser} and refs`, async () => {
     await using agent = server.http();
-    const page = site.page(`<input aria-label="Note" id="note"><button onclick="report(note.value); alert('Saved')">Save</button>`);
+    const page = site.page(
+      `<input aria-label="Note" id="note"><button onclick="report(note.value); alert('Saved')">Save</button>`,
+    );
     await agent.open({ browser, url: page.url });
     const outline = await agent.call("outline");
     await agent.call("write", { selector: ref(outline, '"Note"'), text: "typed before" });

@@ -10,7 +10,8 @@ const site = await kept(Site.start());
 const home = site.page("<title>Home</title>");
 
 // Polling here also shows that reading the workspace does not keep its browser alive.
-const reaped = (agent: HttpAgent) => until("the reaper to end the browser", async () => (await agent.current()).live === false);
+const reaped = (agent: HttpAgent) =>
+  until("the reaper to end the browser", async () => (await agent.current()).live === false);
 
 describe("the reaper", { concurrency: true }, () => {
   test("ends an idle browser, and spares one in a call and one that is not ours", async () => {
@@ -62,7 +63,10 @@ describe("the reaper", { concurrency: true }, () => {
     const agent = server.http();
     await agent.open({ url: home.url });
     const listings = () => server.proxy.seen(/^GET \/status/).length;
-    for (const fault of ["refuse", { status: 200, body: { value: { ready: false, message: "", nodes: [] } } }] as const) {
+    for (const fault of [
+      "refuse",
+      { status: 200, body: { value: { ready: false, message: "", nodes: [] } } },
+    ] as const) {
       using outage = server.proxy.inject(/^GET \/status/, fault);
       const before = listings();
       await until("two sweeps", () => listings() >= before + 2);

@@ -8,7 +8,10 @@ const CHROME = majorVersion("chrome");
 const site = await kept(Site.start());
 const server = await kept(Server.start({ grid: true }));
 const configured = await kept(
-  Server.start({ grid: true, env: { SESSION_VERSION: CHROME, SESSION_WIDTH: "801", SESSION_HEIGHT: "601", SESSION_SCRIPT_TIMEOUT: "41" } }),
+  Server.start({
+    grid: true,
+    env: { SESSION_VERSION: CHROME, SESSION_WIDTH: "801", SESSION_HEIGHT: "601", SESSION_SCRIPT_TIMEOUT: "41" },
+  }),
 );
 
 test("the default is a headful Chrome of any version, which checks certificates", async () => {
@@ -20,7 +23,8 @@ test("the default is a headful Chrome of any version, which checks certificates"
 });
 
 test("config, the query, the header and the call each beat the one before", async () => {
-  const version = async (connection: object, args = {}) => (await wouldAsk(configured, configured.http(connection), args)).browserVersion;
+  const version = async (connection: object, args = {}) =>
+    (await wouldAsk(configured, configured.http(connection), args)).browserVersion;
   const query = { version: "2" };
   const headers = { "x-version": "3" };
   assert.equal(await version({}), CHROME);
@@ -80,7 +84,10 @@ test("resize updates the remembered size", async () => {
 
 test("insecure and headless are remembered, and so is an explicit false", async () => {
   await using agent = server.http();
-  const flags = (asked: ReturnType<typeof JSON.parse>) => [asked.acceptInsecureCerts, asked["goog:chromeOptions"].args.includes("--headless=new")];
+  const flags = (asked: ReturnType<typeof JSON.parse>) => [
+    asked.acceptInsecureCerts,
+    asked["goog:chromeOptions"].args.includes("--headless=new"),
+  ];
   await agent.call("open_session", { insecure: true, headless: true });
   assert.deepEqual(flags(await wouldAsk(server, agent)), [true, true]);
   const opened = await agent.call("open_session", { insecure: false, headless: false });
@@ -126,10 +133,19 @@ test("another browser drops the remembered version, but not one from the call or
   assert.equal(await version({ browser: "chrome" }), CHROME);
   assert.equal(await version({ browser: "firefox" }), undefined);
   assert.equal(await version({ browser: "firefox", version: "142" }), "142");
-  assert.equal(await version({ browser: "firefox" }, server.http({ workspace: agent.workspace, query: { version: "141" } })), "141");
+  assert.equal(
+    await version({ browser: "firefox" }, server.http({ workspace: agent.workspace, query: { version: "141" } })),
+    "141",
+  );
 });
 
 test("a bad default on the connection is a 400 that names it", async () => {
-  assertError(await server.http({ query: { browser: "netscape" } }).refused("open_session"), "400", /browser/, /chrome/, /firefox/);
+  assertError(
+    await server.http({ query: { browser: "netscape" } }).refused("open_session"),
+    "400",
+    /browser/,
+    /chrome/,
+    /firefox/,
+  );
   assertError(await server.http({ headers: { "x-window-width": "wide" } }).refused("open_session"), "400", /width/i);
 });

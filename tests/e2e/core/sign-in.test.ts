@@ -3,7 +3,21 @@ import { execFile } from "node:child_process";
 import { test } from "node:test";
 import { promisify } from "node:util";
 import { kept } from "../../support/hooks.ts";
-import { ACCOUNT, type Agent, type Args, BROWSERS, ERAS, HttpAgent, lines, ref, Server, Site, StdioAgent, todoApp, TOKENS } from "../../support/index.ts";
+import {
+  ACCOUNT,
+  type Agent,
+  type Args,
+  BROWSERS,
+  ERAS,
+  HttpAgent,
+  lines,
+  ref,
+  Server,
+  Site,
+  StdioAgent,
+  todoApp,
+  TOKENS,
+} from "../../support/index.ts";
 
 const app = todoApp(await kept(Site.start()));
 const servers = {
@@ -16,10 +30,16 @@ async function signIn(agent: Agent, options: Args) {
   const opened = await agent.call("open_session", { ...options, url: app.url });
   assert.equal(opened.browser, options.browser ?? "chrome");
   assert.equal(opened.title, "Sign in");
-  assert.match(await agent.script("return navigator.userAgent"), opened.browser === "chrome" ? /Chrome\// : /Firefox\//);
+  assert.match(
+    await agent.script("return navigator.userAgent"),
+    opened.browser === "chrome" ? /Chrome\// : /Firefox\//,
+  );
 
   const form = await agent.call("outline");
-  assert.equal((await agent.call("write", { selector: ref(form, '"Username"'), text: ACCOUNT.user })).value, ACCOUNT.user);
+  assert.equal(
+    (await agent.call("write", { selector: ref(form, '"Username"'), text: ACCOUNT.user })).value,
+    ACCOUNT.user,
+  );
   const typed = await agent.attempt("write", { selector: ref(form, '"Password"'), text: ACCOUNT.password });
   assert.ok(typed.ok && !typed.text.includes(ACCOUNT.password), typed.text);
   const landed = await agent.call("interact", { action: "click", selector: ref(form, 'button "Sign in"') });
@@ -51,10 +71,27 @@ for (const [source, server] of Object.entries(servers)) {
       // As people type it: --data alone, which labels the JSON as a form.
       const data = body ? ["--data", JSON.stringify(body)] : [];
       const headers = ["-H", `Authorization: Bearer ${TOKENS.caller}`, "-H", "X-Workspace: curl"];
-      const args = ["--silent", "--noproxy", "*", "--fail-with-body", "-X", method, ...headers, ...data, server.url + path];
+      const args = [
+        "--silent",
+        "--noproxy",
+        "*",
+        "--fail-with-body",
+        "-X",
+        method,
+        ...headers,
+        ...data,
+        server.url + path,
+      ];
       const { stdout } = await promisify(execFile)("curl", args, { maxBuffer: 2 ** 26 });
       server.leaks.inspect("result", stdout);
-      return { ok: true, status: 200, headers: new Headers(), bytes: Buffer.from(stdout), text: stdout, json: JSON.parse(stdout) };
+      return {
+        ok: true,
+        status: 200,
+        headers: new Headers(),
+        bytes: Buffer.from(stdout),
+        text: stdout,
+        json: JSON.parse(stdout),
+      };
     });
     await signIn(agent, { headless: true });
   });

@@ -13,7 +13,12 @@ const grid = await kept(startGrid({ sessionTimeout: SESSION_TIMEOUT, queueTimeou
 describe("a Grid with short timeouts", { concurrency: true }, () => {
   test("times out its queue", async () => {
     await using server = await Server.start({ grid });
-    assertError(await server.http().refused("open_session", { version: "12" }), "503 no_node_took", "it asked for chrome 12", /troubleshooting/i);
+    assertError(
+      await server.http().refused("open_session", { version: "12" }),
+      "503 no_node_took",
+      "it asked for chrome 12",
+      /troubleshooting/i,
+    );
     assert.equal(server.proxy.seen(/^POST \/session$/)[0].status, 500);
   });
 
@@ -38,7 +43,12 @@ describe("a Grid with short timeouts", { concurrency: true }, () => {
   for (const browser of process.platform === "linux" ? BROWSERS : []) {
     test(`cannot start a headful ${browser}, and the error says that headless needs no display`, async () => {
       await using server = await Server.start({ grid });
-      assertError(await server.http().refused("open_session", { browser }), "503 node_failed", "headless=true", /display/);
+      assertError(
+        await server.http().refused("open_session", { browser }),
+        "503 node_failed",
+        "headless=true",
+        /display/,
+      );
     });
   }
 });

@@ -56,7 +56,9 @@ export abstract class Agent extends Resource {
 export function lines(result: Json): string[] {
   if (result.block !== undefined) return result.block.split("\n");
   const listed = [result.elements ?? result.changes ?? []].flat();
-  return listed.flatMap((item) => (typeof item === "string" ? item.split("\n") : `${item.ref} ${item.role} "${item.name}"`));
+  return listed.flatMap((item) =>
+    typeof item === "string" ? item.split("\n") : `${item.ref} ${item.role} "${item.name}"`,
+  );
 }
 
 /** The ref of the one element in a result whose line holds `label`, such as `button "Save"`. */

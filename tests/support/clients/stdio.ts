@@ -31,7 +31,13 @@ export class StdioAgent extends McpAgent {
     this.#leaks = leaks;
     this.env = isolated({ ...testSettings(), ...env });
     const args = workspace ? ["stdio", "--workspace", workspace] : ["stdio"];
-    this.transport = new StdioClientTransport({ command: BINARY, args, cwd, env: this.env as Record<string, string>, stderr: "pipe" });
+    this.transport = new StdioClientTransport({
+      command: BINARY,
+      args,
+      cwd,
+      env: this.env as Record<string, string>,
+      stderr: "pipe",
+    });
     this.transport.stderr?.on("data", (chunk) => (this.#log += chunk));
   }
 
