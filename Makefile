@@ -83,7 +83,7 @@ lint-rust: system-tools $(call modules,$(EMBEDDED))
 	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
 
 lint-shell: system-tools
-	shellcheck --external-sources .ci/run $$(find infra -name '*.sh')
+	shellcheck --external-sources .ci/run $$(find infra tests -name node_modules -prune -o -name '*.sh' -print)
 
 # The admin site's tests import the harness, so each package waits for all the modules.
 $(addprefix lint-npm/,$(PACKAGES)): lint-npm/%: $(call modules,$(PACKAGES))
