@@ -470,14 +470,13 @@ Resources:
         SecurityHeadersConfig:
           ContentSecurityPolicy:
             Override: true
-            # A file's link names the API, which redirects to the bucket.
-            ContentSecurityPolicy: !Sub
-              - >-
-                default-src 'none'; script-src 'self'; style-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';
-                connect-src 'self' ${ApiOrigin} https://${Blobs.RegionalDomainName};
-                img-src 'self' data: blob: ${ApiOrigin} https://${Blobs.RegionalDomainName};
-                media-src 'self' blob: ${ApiOrigin} https://${Blobs.RegionalDomainName}
-              - ApiOrigin: !If [HasDomain, !Sub "https://${DomainName}", !Sub "https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}"]
+            # A file's link redirects to the bucket.
+            ContentSecurityPolicy: !Sub >-
+              default-src 'none'; script-src 'self'; style-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';
+              require-trusted-types-for 'script'; trusted-types svelte-trusted-html;
+              connect-src 'self' https://${Blobs.RegionalDomainName};
+              img-src 'self' data: https://${Blobs.RegionalDomainName};
+              media-src 'self' https://${Blobs.RegionalDomainName}
           ContentTypeOptions: {Override: true}
           ReferrerPolicy: {Override: true, ReferrerPolicy: no-referrer}
           StrictTransportSecurity: {Override: true, AccessControlMaxAgeSec: 31536000}
@@ -520,6 +519,11 @@ Resources:
             CachePolicyId: 4135ea2d-6df8-44a3-9df3-4b5a84be39ad # AWS's CachingDisabled
             OriginRequestPolicyId: b689b0a8-53d0-40ab-baf2-68738e2966ac # AWS's AllViewerExceptHostHeader
             ResponseHeadersPolicyId: !Ref SiteHeaders
+          - PathPattern: /links/*
+            TargetOriginId: api
+            ViewerProtocolPolicy: https-only
+            CachePolicyId: 4135ea2d-6df8-44a3-9df3-4b5a84be39ad
+            OriginRequestPolicyId: b689b0a8-53d0-40ab-baf2-68738e2966ac
 
   # Logs and alarms
 

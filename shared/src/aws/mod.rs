@@ -7,6 +7,8 @@ mod instance;
 mod lambda;
 mod sdk;
 mod settings;
+#[cfg(test)]
+mod template_routes;
 
 pub use lambda::{reap, serve};
 pub(crate) use sdk::{explain, timeouts};

@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { writeFileSync } from "node:fs";
+import { connect } from "node:net";
 import path from "node:path";
 import { Child, type Env } from "../child.ts";
 import { BINARY } from "../programs.ts";
@@ -9,6 +11,9 @@ import { FUNCTIONS } from "./template.ts";
 /** The functions are built beside the local binary. */
 export const FUNCTION_BINARIES = path.dirname(BINARY);
 
+/** cargo-lambda queues a request that matches no route for a function of this name. API Gateway answers it with a 404. */
+export const UNROUTED = "_";
+
 /** `cargo lambda watch`, as Lambda's runtime API and as a gateway with the template's routes. It compiles nothing. */
 export class Lambda extends Resource {
   readonly url: string;
@@ -18,7 +23,7 @@ export class Lambda extends Resource {
 
   static async start(port: number): Promise<Lambda> {
     const lambda = new Lambda(port);
-    await lambda.#watch.until("it was listening", () => fetch(`${lambda.url}/.rt/none`).then(() => true, () => false));
+    await lambda.#watch.until("it was listening", () => isListening(port));
     return lambda;
   }
 
@@ -32,10 +37,11 @@ export class Lambda extends Resource {
   }
 
   /** Starts one more instance of a function. Like Lambda's, it takes one call at a time. */
-  spawn(name: string, env: Env, binaries = FUNCTION_BINARIES): Child {
-    const instance = new Child(path.join(binaries, name), [], {
+  spawn(queue: string, env: Env): Child {
+    const name = queue === UNROUTED ? "actions" : queue;
+    const instance = new Child(path.join(FUNCTION_BINARIES, name), [], {
       env: {
-        AWS_LAMBDA_RUNTIME_API: `${this.url}/.rt/${name}`,
+        AWS_LAMBDA_RUNTIME_API: `${this.url}/.rt/${queue}`,
         AWS_LAMBDA_FUNCTION_NAME: name,
         AWS_LAMBDA_FUNCTION_VERSION: "1",
         AWS_LAMBDA_FUNCTION_MEMORY_SIZE: "512",
@@ -57,6 +63,11 @@ export class Lambda extends Resource {
     for (const child of children) child.killGroup();
     await Promise.all(children.map((child) => child.exited));
   }
+}
+
+function isListening(port: number): Promise<boolean> {
+  const socket = connect(port, "127.0.0.1");
+  return once(socket, "connect").then(() => !!socket.destroy(), () => false);
 }
 
 /** cargo-lambda reads names and routes from a Cargo manifest. Making one keeps the template their only source. */

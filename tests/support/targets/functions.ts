@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { awsEnv, Emulator } from "../aws/emulator.ts";
-import { FUNCTION_BINARIES, Lambda } from "../aws/lambda.ts";
+import { Lambda, UNROUTED } from "../aws/lambda.ts";
 import { FUNCTIONS } from "../aws/template.ts";
 import type { Env } from "../child.ts";
 import { FaultProxy } from "../proxy.ts";
@@ -14,7 +14,8 @@ export interface FunctionsOptions {
   /** Processes for each function. They take calls in turn, so a workspace's next call lands on another. */
   instances?: number;
   port?: number;
-  binaries?: string;
+  /** The functions to start. By default all, and one for requests that match no route. */
+  only?: string[];
 }
 
 /** The real functions, streaming as the template says, on an AWS emulator. */
@@ -63,19 +64,19 @@ export class FunctionsTarget implements Target {
   }
 
   async #launch(): Promise<void> {
-    const { port = 0, instances = 3, binaries = FUNCTION_BINARIES } = this.#options;
+    const { port = 0, instances = 3, only = [...FUNCTIONS.map(({ name }) => name), UNROUTED] } = this.#options;
     this.lambda = await Lambda.start(port);
     this.#running = new AbortController();
-    for (const { name } of FUNCTIONS) {
-      for (let count = 0; count < instances; count++) this.#keepRunning(name, binaries, this.#running.signal);
+    for (const name of only) {
+      for (let count = 0; count < instances; count++) this.#keepRunning(name, this.#running.signal);
     }
     if (this.env.REAPER_INTERVAL) this.#schedule(Number(this.env.REAPER_INTERVAL) * 1000, this.#running.signal).catch(() => {});
   }
 
   /** Lambda replaces an instance that has died. */
-  async #keepRunning(name: string, binaries: string, stopped: AbortSignal): Promise<void> {
+  async #keepRunning(name: string, stopped: AbortSignal): Promise<void> {
     while (!stopped.aborted) {
-      const instance = this.lambda.spawn(name, this.env, binaries);
+      const instance = this.lambda.spawn(name, this.env);
       await instance.exited;
       if (stopped.aborted) return;
       console.error(`the function ${name} ended: ${instance.stderr.slice(-500)}`);
