@@ -12,6 +12,8 @@ export function testSettings(gridUrl?: string): Env {
   }
   return {
     ...tokens,
+    // A spare would cost each test a launch that it does not use.
+    LOCAL_SPARE: "false",
     LOCAL_CHROMEDRIVER: driverBinary("chrome"),
     LOCAL_GECKODRIVER: driverBinary("firefox"),
     SESSION_CAPABILITIES: JSON.stringify({

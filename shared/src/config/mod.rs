@@ -125,6 +125,8 @@ section!(Local {
     /// Most browsers that one process runs at once
     #[schemars(range(min = 1))]
     max_browsers: usize = 8,
+    /// Whether to keep one browser started ahead of the next open
+    spare: bool = true,
     /// Path of chromedriver; by default found on PATH, then by Selenium Manager
     chromedriver: Option<PathBuf>,
     /// Path of geckodriver; by default found on PATH, then by Selenium Manager

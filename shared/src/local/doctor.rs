@@ -33,10 +33,11 @@ fn finding(part: &'static str, outcome: Result<String, impl ToString>) -> Findin
 }
 
 pub async fn examine(layers: Result<Layers, crate::config::ConfigError>) -> Vec<Finding> {
-    let (data_dir, config) = match layers.and_then(DataDir::open) {
+    let (data_dir, mut config) = match layers.and_then(DataDir::open) {
         Ok(opened) => opened,
         Err(error) => return vec![finding("config", Err(error))],
     };
+    config.local.spare = false;
     let mut findings =
         vec![finding("config", Ok::<_, Error>(format!("the data folder is {}", data_dir.path().display())))];
     let app = match super::app(config, &data_dir, None) {

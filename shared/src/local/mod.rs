@@ -34,7 +34,12 @@ pub fn app(config: Config, data_dir: &DataDir, listener: Option<Url>) -> Result<
     let blobs = Arc::new(Folder::new(data_dir.path().join("blobs")));
     let browsers: Arc<dyn Browsers> = match grid(&config)? {
         Some(grid) => Arc::new(grid),
-        None => Arc::new(LocalDrivers::new(&config, data_dir.path())?),
+        None => {
+            let (drivers, config) = (Arc::new(LocalDrivers::new(&config, data_dir.path())?), config.clone());
+            let ordering = drivers.clone();
+            tokio::spawn(async move { ordering.order_first_spare(&config).await });
+            drivers
+        }
     };
     Ok(App::new(config, records, blobs, browsers, Runtime::Local(listener)))
 }

@@ -83,3 +83,28 @@ test("SIGTERM stops the server cleanly", async () => {
   assert.equal(await child.exited, 0);
   await assertAllEnd(family);
 });
+
+test("a spare browser goes to one identical open, and to no other", async () => {
+  await using server = await Server.start({ grid: false, env: { LOCAL_SPARE: "true" } });
+  const running = () => profiles(descendants((server.target as BinaryTarget).child.process.pid));
+  const nextSpare = (inUse) => until("a spare", () => running().find((profile) => !inUse.includes(profile)));
+  const [first, second] = [server.http(), server.http()];
+  await first.open();
+  await first.call("end_browser");
+
+  await server.target.restart();
+  const spare = await nextSpare([]);
+  await first.open({ url: home.url });
+  await first.script("localStorage.owner = 'first'");
+  assert.ok(running().includes(spare));
+
+  const next = await nextSpare([spare]);
+  await second.open({ url: home.url });
+  assert.ok(running().includes(next));
+  assert.equal(await second.script("return localStorage.owner ?? 'nobody'"), "nobody");
+
+  const unsuitable = await nextSpare([spare, next]);
+  await second.open({ insecure: true });
+  await until("the unsuitable spare to stop", () => !running().includes(unsuitable));
+  assert.ok(running().includes(spare));
+});

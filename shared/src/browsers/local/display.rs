@@ -16,10 +16,15 @@ impl Display {
         Self { authority: folder.join("Xauthority"), xvfb: Mutex::default() }
     }
 
+    /// Whether windows go to an Xvfb of ours, where nobody sees them.
+    pub fn is_virtual(&self) -> bool {
+        let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+        !(cfg!(target_os = "macos") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY"))
+    }
+
     /// What a browser's environment needs in order to open a window. Starts Xvfb on first use.
     pub async fn variables(&self) -> Result<Vec<(&'static str, String)>> {
-        let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-        if cfg!(target_os = "macos") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY") {
+        if !self.is_virtual() {
             return Ok(Vec::new());
         }
         let mut xvfb = self.xvfb.lock().await;

@@ -28,6 +28,8 @@ pub struct Registry {
 pub struct Entry {
     pub handle: Handle,
     pub browser: BrowserKind,
+    /// False for a spare.
+    pub in_use: bool,
 }
 
 impl Registry {
@@ -88,7 +90,10 @@ impl Registry {
 
 impl Entry {
     pub fn write(&self, folder: &Path) -> io::Result<()> {
-        fs::write(folder.join(ENTRY_FILE), serde_json::to_vec(self)?)
+        // Replaced whole, since another process may be reading it.
+        let draft = folder.join("browser.draft");
+        fs::write(&draft, serde_json::to_vec(self)?)?;
+        fs::rename(draft, folder.join(ENTRY_FILE))
     }
 
     pub fn exists(folder: &Path) -> bool {
