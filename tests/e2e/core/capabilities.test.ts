@@ -106,7 +106,8 @@ describe("what reaches the Grid", () => {
   test("is alwaysMatch and nothing more, under the Grid's credentials", async () => {
     await wouldAsk(server, server.http());
     const { body, headers } = server.proxy.seen(/^POST \/session$/).at(-1)!;
-    assert.deepEqual(JSON.parse(body), { capabilities: { alwaysMatch: server.asked().at(-1) } });
+    // An empty firstMatch entry is the standard's default, and adds nothing.
+    assert.deepEqual(JSON.parse(body), { capabilities: { alwaysMatch: server.asked().at(-1), firstMatch: [{}] } });
     assert.equal(headers.authorization, `Basic ${btoa(`tester:${PLANTED.grid}`)}`);
   });
 

@@ -56,9 +56,13 @@ export async function holdCall(
   const reply = agent.attempt("execute_script", {
     script: `await fetch("${gate.url}", {mode: "no-cors"}); return "released"`,
   });
-  // A test that kills the server never reads the reply.
-  reply.catch(() => {});
-  await until("the call to reach the page", () => gate.visits.length);
+  let early: unknown;
+  reply.then(
+    ({ text }) => (early = text),
+    (error) => (early = error),
+  );
+  await until("the call to reach the page", () => gate.visits.length || early);
+  assert.ok(gate.visits.length, `the call ended before it reached the page: ${early}`);
   return { reply, release: resolve, runs: () => gate.visits.length };
 }
 

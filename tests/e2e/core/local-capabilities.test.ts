@@ -28,7 +28,7 @@ test("a caller cannot start a program or reach a file", async () => {
     ["binary", { "goog:chromeOptions": { binary: file } }],
     ["binary", { "moz:firefoxOptions": { binary: file } }],
     ["--user-data-dir", { "goog:chromeOptions": { args: [`--user-data-dir=${file}`] } }],
-    ["user-data-dir", { "goog:chromeOptions": { args: [`user-data-dir=${file}`] } }],
+    ["goog:chromeOptions.args", { "goog:chromeOptions": { args: [`user-data-dir=${file}`] } }],
     ["--renderer-cmd-prefix", { "goog:chromeOptions": { args: [`--renderer-cmd-prefix=${file}`] } }],
     ["env", { "moz:firefoxOptions": { env: { TEST: file } } }],
     ["-profile", { "moz:firefoxOptions": { args: ["-profile", file] } }],

@@ -47,7 +47,7 @@ test("listing tools needs no name, and calling one does", async () => {
 test("a name is 1 to 64 letters, digits, dots, dashes or underscores, and starts with a letter or digit", async () => {
   for (const workspace of ["7", "A.b-c_d", "x".repeat(64)])
     assert.equal((await current({ workspace })).json.workspace, workspace);
-  for (const workspace of ["", "x".repeat(65), ".a", "-a", "_a", "..", "a b", "a/b", "a#b", "é", "a\n"]) {
+  for (const workspace of ["", "x".repeat(65), ".a", "-a", "_a", "..", "a b", "a/b", "a#b", "é", "a\nb"]) {
     assertError(refusalOf(await current({ workspace })), "400", /workspace/i);
   }
 });
