@@ -3,7 +3,7 @@
 
 use crate::{
     access::Credentials, bidi::Sockets, blobs::Blobs, browsers::Browsers, config::Config, records::Records,
-    webdriver::Connections, workspace::Signals,
+    secrets::Secrets, webdriver::Connections, workspace::Signals,
 };
 use std::sync::Arc;
 use tokio_util::task::TaskTracker;
@@ -14,6 +14,7 @@ pub struct App {
     pub records: Arc<dyn Records>,
     pub blobs: Arc<dyn Blobs>,
     pub browsers: Arc<dyn Browsers>,
+    pub secrets: Secrets,
     pub runtime: Runtime,
     pub credentials: Credentials,
     pub sockets: Sockets,
@@ -45,12 +46,24 @@ impl App {
         records: Arc<dyn Records>,
         blobs: Arc<dyn Blobs>,
         browsers: Arc<dyn Browsers>,
+        secrets: Secrets,
         runtime: Runtime,
     ) -> Arc<Self> {
         let (sockets, signals, tasks) =
             (Sockets::new(runtime.connections()), Signals::default(), TaskTracker::new());
         let credentials = Credentials::default();
-        Arc::new(Self { config, records, blobs, browsers, runtime, credentials, sockets, signals, tasks })
+        Arc::new(Self {
+            config,
+            records,
+            blobs,
+            browsers,
+            secrets,
+            runtime,
+            credentials,
+            sockets,
+            signals,
+            tasks,
+        })
     }
 
     /// Where this server itself can be reached.

@@ -24,6 +24,8 @@ pub mod page;
 pub mod records;
 pub mod resources;
 pub mod schema;
+mod seal;
+pub mod secrets;
 #[cfg(test)]
 mod testing;
 pub mod text;

@@ -9,6 +9,7 @@ use crate::{
     config::{Config, ConfigError},
     http::{self, Function},
     records::DynamoDb,
+    secrets::{Manager, Secrets},
 };
 use axum::Router;
 use std::{sync::Arc, time::Duration};
@@ -108,8 +109,17 @@ impl Parts {
         let open_timeout = Duration::from_secs(config.grid.open_timeout);
         let grid = Grid::new(url, open_timeout, Runtime::Function.connections())
             .map_err(|error| ConfigError(error.to_string()))?;
-        let app =
-            App::new(config, self.records.clone(), self.blobs.clone(), Arc::new(grid), Runtime::Function);
+        let manager =
+            config.secrets.prefix.clone().map(|prefix| Manager { client: self.secrets.clone(), prefix });
+        let secrets = Secrets::new(&config).and(manager);
+        let app = App::new(
+            config,
+            self.records.clone(),
+            self.blobs.clone(),
+            Arc::new(grid),
+            secrets,
+            Runtime::Function,
+        );
         Ok(Running { router: http::router(&app, |function| Some(function) == self.function), app })
     }
 }

@@ -79,13 +79,22 @@ impl Call {
     pub async fn run(&self, tool: &'static Declaration, arguments: Object) -> Result<Reply> {
         let call = self.clone();
         let task = self.app.tasks.spawn(async move {
-            let outcome = match call.dispatch(tool, arguments).await {
-                Ok(reply) => budget::fit(&call, tool.name, call.scrubber.reply(reply)).await,
-                Err(error) => Err(error),
+            let outcome = async {
+                let reply = call.dispatch(tool, arguments).await?;
+                call.load_scrubber().await?;
+                budget::fit(&call, tool.name, call.scrubber.reply(reply)).await
             };
-            call.conclude(tool.name, outcome)
+            call.conclude(tool.name, outcome.await)
         });
         task.await.unwrap_or_else(|_| Err(Error::internal("the call panicked")))
+    }
+
+    /// Costs nothing after a turn on the browser, which has loaded it already.
+    pub async fn load_scrubber(&self) -> Result<()> {
+        match self.workspace() {
+            Ok(workspace) => self.in_store(self.scrubber.load(&workspace)).await,
+            Err(_) => Ok(()),
+        }
     }
 
     /// The last step for a tool or a resource: the log line, and an error fit to show.
@@ -161,7 +170,7 @@ impl Call {
     }
 
     pub fn files(&self) -> Result<Files> {
-        Ok(Files::new(self.workspace()?, self.connection.base_url.clone()))
+        Ok(Files::new(self.workspace()?, self.connection.base_url.clone()).scrubbed_by(&self.scrubber))
     }
 
     /// A URL as typed, if a browser may be sent there.

@@ -46,7 +46,7 @@ section!(Config {
     /// Seconds that a signed link lasts
     #[schemars(range(min = 1, max = 604_800))]
     link_ttl: u64 = 3600,
-    /// Key that signs links; generated and kept locally
+    /// Key that signs links and seals the record of typed secrets; generated and kept locally
     link_key: Option<Secret>,
     auth: Auth,
     admin: Admin,
@@ -57,6 +57,7 @@ section!(Config {
     workspace: Workspace,
     reaper: Reaper,
     files: Files,
+    secrets: Secrets,
     recording: Recording,
     #[serde(skip)]
     sources: IndexMap<String, Source>,
@@ -175,6 +176,13 @@ section!(Files {
     /// Seconds after which a file that was not kept goes
     #[schemars(range(min = 1, max = 3650 * DAY))]
     ttl: u64 = 7 * DAY,
+});
+
+section!(Secrets {
+    /// Folders of secrets, as `<dir>/<secret>/<key>` files; the first that has a name wins
+    dirs: Vec<String>,
+    /// On AWS, what the names of secrets in Secrets Manager start with
+    prefix: Option<String>,
 });
 
 section!(Recording {

@@ -90,6 +90,17 @@ pub enum Error {
     )]
     OutcomeUnknown,
 
+    #[error("the secret was not typed: {0}")]
+    SecretRefused(String),
+    #[error(
+        "a field holds a secret, which a script could read, so this one did not run: submit the form, empty the field or leave the page"
+    )]
+    SecretOnPage,
+    #[error(
+        "the reply is withheld, because the secrets typed in this workspace cannot be scrubbed from it: {0}"
+    )]
+    CannotScrub(String),
+
     #[error(transparent)]
     Page(#[from] PageFault),
     #[error(transparent)]
@@ -183,6 +194,9 @@ impl Error {
             Self::LeaseLost => (409, "lease_lost"),
             Self::Reopened(_) => (409, "reopened"),
             Self::OutcomeUnknown => (503, "outcome_unknown"),
+            Self::SecretRefused(_) => (400, "secret_refused"),
+            Self::SecretOnPage => (400, "secret_on_page"),
+            Self::CannotScrub(_) => (503, "reply_withheld"),
             Self::Page(fault) => (400, fault.code()),
             Self::Driver(DriverError::Refused { .. }) => (400, "browser_refused"),
             Self::Driver(_) => (503, "grid_unavailable"),

@@ -8,6 +8,7 @@ pub use id::{FileId, Folder, clean_name, uri};
 
 use crate::{
     blobs::Blob,
+    call::Scrubber,
     clock,
     error::{Error, Result},
     records::{Paged, Span},
@@ -35,9 +36,13 @@ pub struct FileEntry {
 
 impl FileEntry {
     pub fn is_text(&self) -> bool {
-        self.content_type.starts_with("text/")
-            || ["json", "xml", "yaml"].iter().any(|kind| self.content_type.ends_with(kind))
+        is_text(&self.content_type)
     }
+}
+
+fn is_text(content_type: &str) -> bool {
+    content_type.starts_with("text/")
+        || ["json", "xml", "yaml"].iter().any(|kind| content_type.ends_with(kind))
 }
 
 pub fn check_size(size: u64) -> Result<()> {
@@ -47,18 +52,29 @@ pub fn check_size(size: u64) -> Result<()> {
 pub struct Files {
     workspace: Workspace,
     base_url: Option<Url>,
+    scrubber: Scrubber,
 }
 
 impl Files {
     pub fn new(workspace: Workspace, base_url: Option<Url>) -> Self {
-        Self { workspace, base_url }
+        Self { workspace, base_url, scrubber: Scrubber::default() }
     }
 
-    /// A name that is taken becomes `name (1).png`.
+    /// Saves the read that a scrubber of its own would cost.
+    pub fn scrubbed_by(self, scrubber: &Scrubber) -> Self {
+        Self { scrubber: scrubber.clone(), ..self }
+    }
+
+    /// A name that is taken becomes `name (1).png`. Typed secrets are taken out of the name, and out of text.
     pub async fn save(&self, folder: Folder, name: &str, bytes: Bytes) -> Result<FileEntry> {
-        let size = bytes.len() as u64;
-        check_size(size)?;
-        let (blobs, first) = (&self.workspace.app.blobs, FileId { folder, name: clean_name(name) });
+        check_size(bytes.len() as u64)?;
+        self.scrubber.load(&self.workspace).await?;
+        let scrubbed = self.scrubber.text(name.into());
+        // A placeholder holds a slash, which would start the name anew.
+        let name = if scrubbed == name { scrubbed } else { scrubbed.replace(['/', ':'], "-") };
+        let first = FileId { folder, name: clean_name(&name) };
+        let bytes = if is_text(&first.content_type()) { self.scrubber.bytes(bytes) } else { bytes };
+        let (blobs, size) = (&self.workspace.app.blobs, bytes.len() as u64);
         let mut id = first.clone();
         while !blobs.put_new(&self.key(&id), bytes.clone()).await? {
             let taken = blobs.list_all(&self.key(&first.numbered_prefix())).await?;

@@ -60,10 +60,17 @@ impl Endpoint {
 
 /// Every route that gridwright has.
 pub fn endpoints() -> Vec<Endpoint> {
-    [tools::endpoints(), mcp::endpoints(), links::endpoints(), health::endpoints(), access::endpoints()]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        tools::endpoints(),
+        mcp::endpoints(),
+        links::endpoints(),
+        crate::secrets::routes::endpoints(),
+        health::endpoints(),
+        access::endpoints(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 /// The routes of the functions that `serves` picks.

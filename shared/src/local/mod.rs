@@ -16,6 +16,7 @@ use crate::{
     error::Result,
     files,
     records::Sqlite,
+    secrets::Secrets,
     webdriver::Connections,
     workspace::reaper,
 };
@@ -41,7 +42,8 @@ pub fn app(config: Config, data_dir: &DataDir, listener: Option<Url>) -> Result<
             drivers
         }
     };
-    Ok(App::new(config, records, blobs, browsers, Runtime::Local(listener)))
+    let secrets = Secrets::new(&config);
+    Ok(App::new(config, records, blobs, browsers, secrets, Runtime::Local(listener)))
 }
 
 fn grid(config: &Config) -> Result<Option<Grid>, ConfigError> {

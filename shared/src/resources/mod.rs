@@ -39,6 +39,7 @@ static RESOURCES: &[Resource] = &[
     files::FOLDER,
     files::FILE,
     files::UPLOAD_LINK,
+    crate::secrets::routes::RESOURCE,
     skill::SKILL,
     skill::REFERENCE,
 ];
@@ -84,11 +85,15 @@ impl Resource {
 
     /// Reads it as a call of its own: scrubbed and logged.
     pub async fn serve(&self, call: &Call, parameters: &Parameters) -> Result<Document> {
-        let mut document = (self.read)(call, parameters).await;
-        if let Ok(Document::Json(value)) = &mut document {
-            call.scrubber.value(value);
-        }
-        call.conclude(self.name, document)
+        let scrubbed = async {
+            let mut document = (self.read)(call, parameters).await?;
+            if let Document::Json(value) = &mut document {
+                call.load_scrubber().await?;
+                call.scrubber.value(value);
+            }
+            Ok(document)
+        };
+        call.conclude(self.name, scrubbed.await)
     }
 
     fn matches(&self, path: &str) -> Option<Parameters> {

@@ -24,10 +24,12 @@ impl Turn {
         let held = self.state.browser.clone().ok_or(Error::NoBrowser)?;
         let handle = held.handle.clone();
         call.scrubber.hide_session(&handle.id);
+        call.in_store(self.load_scrubber(&call.scrubber)).await?;
         let session = app.browsers.session(&handle)?;
         let bidi = call.in_browser(app.sockets.borrow(&session)).await?;
         let link = Link { call: call.clone(), held, session, bidi: bidi.clone(), permit: permit.clone() };
         let mut page = Page::new(link, self.state.page.clone());
+        page.state.url = self.whole_url();
 
         let watched = async {
             tokio::select! {
@@ -38,7 +40,7 @@ impl Turn {
         let outcome = call.in_browser(permit.unless_lost(watched)).await;
 
         let resized = page.resized;
-        self.state.page = page.detach().await;
+        self.keep_page(page.detach().await, &call.scrubber);
         app.sockets.give_back(&handle.id, bidi).await;
         if let Some(window) = resized {
             let mut opening = self.opening().await?;

@@ -18,6 +18,7 @@ impl Workspace {
 impl Turn {
     /// After this, only `open_session` brings a browser back.
     pub async fn end(&mut self, by: Party) -> Result<()> {
+        self.state.doubt_typed();
         if self.state.browser.is_none() && !self.state.needs_reopen() {
             return Ok(());
         }

@@ -67,7 +67,7 @@ impl Turn {
 
     /// The last page, if it is one that may be loaded.
     pub fn last_page(&self, call: &Call) -> Option<Url> {
-        call.destination(&self.state.page.url).ok().filter(|url| url.scheme() != "about")
+        call.destination(&self.whole_url()).ok().filter(|url| url.scheme() != "about")
     }
 
     /// The workspace must hold no browser. On any failure it still holds none, and none is left running.

@@ -1,5 +1,6 @@
 //! A workspace: a name that holds at most one browser and outlives it.
 
+mod concealing;
 mod driving;
 mod ending;
 pub mod history;

@@ -28,7 +28,14 @@ pub struct State {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub interrupted: bool,
     pub window: Option<Window>,
+    /// Its URL and title are scrubbed.
     pub page: PageState,
+    /// The whole URL, for a reopen, if it holds a secret.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sealed_url: Option<String>,
+    /// The version of the record of typed secrets. None if nothing was typed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub typed: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -72,6 +79,11 @@ pub struct Reaped {
 }
 
 impl State {
+    /// A call that was cut short may have typed a secret. No process knows this version, so the next one reads the record.
+    pub(super) fn doubt_typed(&mut self) {
+        self.typed = Some(String::new());
+    }
+
     /// The browser went without anybody asking, so the next call opens it again.
     pub fn needs_reopen(&self) -> bool {
         self.browser.is_none() && self.opening.is_some() && self.ended.is_none()

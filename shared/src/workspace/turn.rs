@@ -7,6 +7,7 @@ use super::{
 use crate::{
     error::Result,
     records::{Condition, Content},
+    secrets::typed,
     token,
 };
 use tokio_util::task::AbortOnDropHandle;
@@ -30,6 +31,7 @@ impl Workspace {
         };
         if from_dead_holder {
             state.interrupted = true;
+            state.doubt_typed();
             state.page.after_unknown_call();
         }
         Ok(Turn { workspace: self.clone(), state, twin, lease, renewal })
@@ -58,7 +60,8 @@ impl Turn {
     pub async fn save_with(&mut self, opening: &Opening) -> Result<()> {
         let (records, id) = (&self.workspace.app.records, token::unique());
         let state = State { opening: Some(id.clone()), ..self.state.clone() };
-        records.put(&self.workspace.opening_key(&id), Content::new(opening, self.expiry())?).await?;
+        let (key, content) = (self.workspace.opening_key(&id), Content::new(opening, self.expiry())?);
+        tokio::try_join!(records.put(&key, content), self.align_expiry(typed::ITEM))?;
         self.lease.save(self.content(&state)?).await?;
         if let Some(replaced) = std::mem::replace(&mut self.state, state).opening {
             // Nothing names it any more, so failing to remove it costs only its space.
@@ -84,6 +87,17 @@ impl Turn {
     /// A record that holds a browser does not expire, or the browser would be orphaned: the reaper ends it first.
     pub fn expiry(&self) -> Option<u64> {
         self.state.browser.is_none().then(|| self.state.last_used + self.workspace.app.config.workspace.ttl)
+    }
+
+    /// Makes an item, if there is one, expire with the state.
+    async fn align_expiry(&self, sort: &str) -> Result<()> {
+        let (records, expires) = (&self.workspace.app.records, self.expiry());
+        let Some(item) = records.get(&self.workspace.key(sort)).await? else { return Ok(()) };
+        if let Some(content) = item.unexpired().filter(|content| content.expires != expires) {
+            let content = Content { expires, ..content.clone() };
+            records.write(&item.key, content.into(), Condition::Stamp(item.stamp.clone())).await?;
+        }
+        Ok(())
     }
 
     fn content(&self, state: &State) -> Result<Content> {
