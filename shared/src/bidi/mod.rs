@@ -1,6 +1,10 @@
 //! WebDriver BiDi: one socket, typed commands, and events. <https://www.w3.org/TR/webdriver-bidi/>
 
+pub mod activity;
 pub mod context;
+pub mod input;
+pub mod script;
+pub mod session;
 mod socket;
 mod sockets;
 
@@ -14,3 +18,14 @@ pub trait Command: Serialize {
     const METHOD: &'static str;
     type Reply: DeserializeOwned + Send + 'static;
 }
+
+/// Makes each type a [`Command`]: `Type => "module.method" -> Reply;`.
+macro_rules! commands {
+    ($($command:ty => $method:literal -> $reply:ty;)*) => {$(
+        impl $crate::bidi::Command for $command {
+            const METHOD: &'static str = $method;
+            type Reply = $reply;
+        }
+    )*};
+}
+pub(crate) use commands;

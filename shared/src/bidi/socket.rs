@@ -1,6 +1,6 @@
 //! One BiDi socket: matches replies to commands and hands events to listeners.
 
-use super::Command;
+use super::{Command, activity::Activity};
 use crate::webdriver::{DriverError, Session};
 use futures_util::{SinkExt, StreamExt};
 use reqwest::{StatusCode, Upgraded, header};
@@ -11,7 +11,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{mpsc, oneshot, watch};
 use tokio_tungstenite::{
     WebSocketStream,
     tungstenite::{Message, handshake::client::generate_key, protocol},
@@ -47,6 +47,7 @@ pub struct Bidi {
 struct Shared {
     waiting: Mutex<Waiting>,
     closed: CancellationToken,
+    activity: watch::Sender<Activity>,
 }
 
 struct Waiting {
@@ -96,7 +97,11 @@ impl Bidi {
             commands: HashMap::new(),
             listeners: Vec::new(),
         };
-        let shared = Arc::new(Shared { waiting: Mutex::new(waiting), closed: CancellationToken::new() });
+        let shared = Arc::new(Shared {
+            waiting: Mutex::new(waiting),
+            closed: CancellationToken::new(),
+            activity: watch::Sender::default(),
+        });
         tokio::spawn(pump(stream, queue, shared.clone()));
         Ok(Self { outgoing, shared })
     }
@@ -133,6 +138,11 @@ impl Bidi {
         events
     }
 
+    /// Already up to date with every event that came before the latest reply.
+    pub fn activity(&self) -> &watch::Sender<Activity> {
+        &self.shared.activity
+    }
+
     pub fn is_closed(&self) -> bool {
         self.shared.closed.is_cancelled()
     }
@@ -163,6 +173,9 @@ impl Shared {
             });
         } else if let (Some(method), Some(params)) = (incoming.method, incoming.params) {
             let event = Arc::new(Event { method, params });
+            if let Some(name) = event.method.strip_prefix("browsingContext.") {
+                self.activity.send_modify(|activity| activity.note(name, &event));
+            }
             waiting.listeners.retain(|listener| listener.send(event.clone()).is_ok());
         }
     }

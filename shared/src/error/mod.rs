@@ -2,7 +2,7 @@
 
 mod page;
 
-pub use page::PageFault;
+pub use page::{ElementCode, ElementFault, PageFault};
 
 use crate::{capabilities::Refusal, webdriver::DriverError};
 use serde_json::{Value, json};

@@ -1,49 +1,53 @@
 //! One call's hold on a browser: everything between the BiDi socket and a page tool's result.
+//!
+//! The code that runs inside pages is in `shared/page/`. An action is a command there that finds and checks its
+//! element, then real input, then a command that waits for the effects and reports them.
+
+mod attach;
+mod capture;
+mod dialogs;
+mod downloads;
+mod extract;
+mod fields;
+mod frames;
+mod keys;
+mod listing;
+mod locate;
+mod navigation;
+mod pointer;
+mod sandbox;
+mod script;
+mod selector;
+mod settle;
+mod state;
+mod tabs;
+mod typing;
+mod upload;
+
+pub use capture::{Picture, Region};
+pub use extract::{Extracted, Format};
+pub use fields::PageFields;
+pub use keys::{Chord, presses};
+pub use listing::{Element, Outline, Query};
+pub use locate::Hit;
+pub use navigation::History;
+pub use pointer::{Destination, Gesture, Position};
+
+pub use selector::{Selector, Sought, Wait};
+pub use state::PageState;
+pub use tabs::TabInfo;
+pub use typing::Writing;
 
 use crate::{
-    bidi::{
-        Bidi,
-        context::{ContextId, GetTree, Navigate},
-    },
+    bidi::{Bidi, activity::Activity, context::ContextId},
     call::Call,
-    error::{Error, PageFault, Result},
+    capabilities::BrowserKind,
+    error::{PageFault, Result},
+    schema::Object,
     webdriver::{DriverError, Session},
     workspace::{Held, Permit, Window},
 };
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
-use url::Url;
-
-/// All that survives between calls. It lies in the item that each call writes, so it must stay small.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct PageState {
-    pub url: String,
-    pub title: String,
-    /// The page has taken input since it loaded, which a reopen would lose.
-    pub took_input: bool,
-    tab: Option<ContextId>,
-    frame: Option<ContextId>,
-    next_ref: u64,
-}
-
-impl PageState {
-    /// Only the ref counter carries over, so that no ref is ever given twice.
-    pub fn for_new_browser(&self) -> Self {
-        Self { next_ref: self.next_ref, ..Self::default() }
-    }
-
-    /// A call died before it could store this, so it may have given out refs and input that are not counted here.
-    pub fn after_unknown_call(&mut self) {
-        self.next_ref += 1000;
-        self.took_input = true;
-    }
-
-    pub fn in_frame(&self) -> bool {
-        self.frame.is_some()
-    }
-}
+use std::time::Duration;
 
 /// What the call path lends a page.
 pub struct Link {
@@ -54,76 +58,84 @@ pub struct Link {
     pub permit: Permit,
 }
 
-/// What every page tool's result has beside its own fields.
-#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
-pub struct PageFields {
-    pub url: String,
-    pub title: String,
-}
-
 pub struct Page {
     pub link: Link,
     pub state: PageState,
     /// Set by `resize`, so that the workspace's settings follow.
     pub resized: Option<Window>,
+    /// The elements that actions have touched, in order, until somebody takes them.
+    pub hits: Vec<Hit>,
+    /// What a caller's script reads as `params`. They travel as values, never as source.
+    pub params: Object,
+    /// Nobody will read this step's `changes`, unless it loads a new page.
+    pub brief: bool,
+    /// What has happened that the next [`Page::fields`] must tell.
+    news: PageFields,
+    /// Whether the state's URL and title have been read from the page since it last could change.
+    knows_place: bool,
+    /// The browser is showing its own error page in place of the state's URL.
+    shows_error: bool,
+    /// A brief step has loaded a page that nobody has been shown.
+    owes_head: bool,
 }
 
 impl Page {
     pub fn new(link: Link, state: PageState) -> Self {
-        Self { link, state, resized: None }
-    }
-
-    /// Runs before any work, on a socket that may be new or kept.
-    pub async fn attach(&mut self) -> Result<()> {
-        let tree = self.link.bidi.send(GetTree { max_depth: 0 }).await?;
-        let tab = tree.contexts.into_iter().next().ok_or(DriverError::Gone)?;
-        (self.state.tab, self.state.url) = (Some(tab.context), tab.url);
-        Ok(())
-    }
-
-    /// Runs after any work, even work that failed or was dropped half way.
-    pub async fn detach(self) -> PageState {
-        self.state
-    }
-
-    /// Runs once for each browser, before its first page. Gives the window as it then is.
-    pub async fn set_up_browser(&mut self, width: Option<u32>, height: Option<u32>) -> Result<Window> {
-        let (session, held) = (&self.link.session, &self.link.held);
-        let timeouts =
-            json!({"pageLoad": held.page_load_timeout * 1000, "script": held.script_timeout * 1000});
-        session.post::<Value>("/timeouts", timeouts).await?;
-        let default: Window = session.get("/window/rect").await?;
-        if width.or(height).is_none() {
-            return Ok(default);
-        }
-        let size =
-            json!({"width": width.unwrap_or(default.width), "height": height.unwrap_or(default.height)});
-        Ok(session.post("/window/rect", size).await?)
-    }
-
-    pub async fn go_to(&mut self, url: &Url) -> Result<()> {
-        let context = self.state.tab.clone().ok_or(Error::NoBrowser)?;
-        self.link.permit.act()?;
-        match self.link.bidi.send(Navigate { context: &context, url: url.as_str(), wait: "complete" }).await {
-            Err(DriverError::Refused { message, .. }) => Err(PageFault::Unreachable(message).into()),
-            other => Ok(other.map(|_| self.state.took_input = false)?),
+        Self {
+            link,
+            state,
+            resized: None,
+            hits: Vec::new(),
+            params: Object::new(),
+            brief: false,
+            news: PageFields::default(),
+            knows_place: false,
+            shows_error: false,
+            owes_head: false,
         }
     }
 
-    /// For a tool's optional `url`.
-    pub async fn go_unless_there(&mut self, url: &Url) -> Result<()> {
-        if self.state.url == url.as_str() { Ok(()) } else { self.go_to(url).await }
+    /// The current tab.
+    pub fn tab(&self) -> ContextId {
+        self.state.tab.clone()
     }
 
-    /// The head of the outline, as lines, for the error that refuses input to a reopened page.
-    pub async fn glance(&mut self) -> Result<String> {
-        Ok(self.fields().await?.title)
+    /// Where selectors and scripts apply: the frame that was switched to, else the tab.
+    pub fn scope(&self) -> ContextId {
+        self.state.frame.clone().unwrap_or_else(|| self.tab())
     }
 
-    /// Asked for once, after the tool has run.
-    pub async fn fields(&mut self) -> Result<PageFields> {
-        self.attach().await?;
-        self.state.title = self.link.session.get("/title").await?;
-        Ok(PageFields { url: self.state.url.clone(), title: self.state.title.clone() })
+    fn is_firefox(&self) -> bool {
+        self.link.held.kind == BrowserKind::Firefox
+    }
+
+    /// How long a page may take over something that should be instant.
+    fn patience(&self) -> Duration {
+        Duration::from_secs(self.link.held.script_timeout.max(10).into())
+    }
+
+    fn activity<T>(&self, read: impl FnOnce(&Activity) -> T) -> T {
+        read(&self.link.bidi.activity().borrow())
+    }
+
+    /// Whether the browser's events came to satisfy `condition` within `limit`.
+    async fn wait_for(&self, limit: Duration, condition: impl FnMut(&Activity) -> bool) -> bool {
+        let mut activity = self.link.bidi.activity().subscribe();
+        tokio::time::timeout(limit, activity.wait_for(condition)).await.is_ok()
+    }
+
+    /// Awaits a command that the page must serve, which it cannot while a dialog is up.
+    async fn served<T>(
+        &self,
+        limit: Duration,
+        command: impl Future<Output = Result<T, DriverError>>,
+    ) -> Result<T> {
+        tokio::select! {
+            biased;
+            reply = command => Ok(reply?),
+            _ = self.wait_for(limit, |activity| self.dialog_in(activity).is_some()) => {
+                Err(self.dialog().map_or(PageFault::Unresponsive, PageFault::DialogOpen).into())
+            }
+        }
     }
 }

@@ -1,11 +1,26 @@
 //! The tools. Each is declared once; its MCP tool, HTTP routes, OpenAPI operation and reference entry derive from that.
 
+mod assert;
 mod declaration;
+mod dialog;
+mod drag;
 mod end_browser;
+mod execute_script;
+mod extract;
+mod frame;
+mod interact;
 mod keep_file;
 mod navigate;
 mod open_session;
+mod outline;
+mod press_key;
+mod print;
 mod read_resource;
+mod resize;
+mod screenshot;
+mod tab;
+mod upload_file;
+mod write;
 
 pub use declaration::{Declaration, Effects, Handler, PageAction, PageTool, Route, ServerTool, Tool};
 
@@ -16,6 +31,21 @@ static TOOLS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
         Declaration::server::<open_session::OpenSession>(),
         Declaration::server::<end_browser::EndBrowser>(),
         Declaration::page::<navigate::Navigate>(),
+        Declaration::page::<outline::Outline>(),
+        Declaration::page::<extract::Extract>(),
+        Declaration::page::<interact::Interact>(),
+        Declaration::page::<write::Write>(),
+        Declaration::page::<press_key::PressKey>(),
+        Declaration::page::<drag::Drag>(),
+        Declaration::page::<execute_script::ExecuteScript>(),
+        Declaration::page::<assert::Assert>(),
+        Declaration::page::<screenshot::Screenshot>(),
+        Declaration::page::<print::Print>(),
+        Declaration::page::<upload_file::UploadFile>(),
+        Declaration::page::<tab::Tab>(),
+        Declaration::page::<frame::Frame>(),
+        Declaration::page::<dialog::Dialog>(),
+        Declaration::page::<resize::Resize>(),
         Declaration::server::<keep_file::KeepFile>(),
         Declaration::server::<read_resource::ReadResource>(),
     ]

@@ -1,5 +1,8 @@
 use super::{Effects, PageTool, Route, Tool};
-use crate::{error::Result, page::Page};
+use crate::{
+    error::{Error, Result},
+    page::{History, Page},
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -8,8 +11,9 @@ pub struct Navigate;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
-    #[schemars(with = "String")]
-    url: Url,
+    #[schemars(with = "Option<String>")]
+    url: Option<Url>,
+    history: Option<History>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -17,13 +21,21 @@ pub struct Output {}
 
 impl Tool for Navigate {
     const NAME: &'static str = "navigate";
-    const DESCRIPTION: &'static str = "Go to a URL.";
+    const DESCRIPTION: &'static str =
+        "Go to a url, or through history. The reply has the head of the page's outline, with refs to act on.";
     const EFFECTS: Effects = Effects::Moves;
     type Args = Args;
     type Output = Output;
 
     fn routes() -> Vec<Route> {
         vec![Route::post("/browser/navigate")]
+    }
+
+    fn check(args: &Args) -> Result<()> {
+        if args.url.is_some() == args.history.is_some() {
+            return Err(Error::invalid("pass either url or history"));
+        }
+        Ok(())
     }
 }
 
@@ -32,6 +44,10 @@ impl PageTool for Navigate {
     const OPENS_FIRST_BROWSER: bool = true;
 
     async fn run(page: &mut Page, args: Args) -> Result<Output> {
-        page.go_to(&args.url).await.map(|()| Output {})
+        match (args.url, args.history) {
+            (Some(url), _) => page.go_to(&url).await?,
+            (None, step) => page.go_through_history(step.unwrap_or(History::Reload)).await?,
+        }
+        Ok(Output {})
     }
 }

@@ -1,0 +1,76 @@
+// Fields whose value is picked rather than typed. Keys would depend on the locale, so it is set.
+
+import { isInput } from "../dom.ts";
+import { Fault } from "../fault.ts";
+import { mention, optionLabels } from "../see/describe.ts";
+import { fold } from "../text.ts";
+
+const FORMATS: Record<string, string> = {
+  date: "a date such as 2027-03-04",
+  time: "a time such as 14:30",
+  "datetime-local": "a date and time such as 2027-03-04T14:30",
+  month: "a month such as 2027-03",
+  week: "a week such as 2027-W09",
+  color: "a colour such as #336699",
+  range: "a number",
+};
+
+function announce(field: Element): void {
+  field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+function optionFor(select: HTMLSelectElement, text: string): HTMLOptionElement | undefined {
+  const options = [...select.options];
+  return (
+    options.find(({ label }) => label === text) ??
+    options.find(({ value }) => value === text) ??
+    options.find(({ label }) => fold(label) === fold(text))
+  );
+}
+
+function planSelect(select: HTMLSelectElement, text: string, clear: boolean): () => void {
+  const several = select.multiple && !optionFor(select, text);
+  const picked = (several ? text.split(/\s*[,\n]\s*/).filter(Boolean) : [text]).map((wanted) => {
+    const option = optionFor(select, wanted);
+    if (option?.matches(":disabled")) throw new Fault("disabled", `That option of ${mention(select)} is disabled.`);
+    if (option) return option;
+    throw new Fault(
+      "bad_value",
+      `${mention(select)} has no such option. It has: ${JSON.stringify(optionLabels(select, 40))}.`,
+    );
+  });
+  return () => {
+    if (select.multiple && clear) select.selectedIndex = -1;
+    for (const option of picked) option.selected = true;
+    announce(select);
+  };
+}
+
+function planPicker(input: HTMLInputElement, text: string): () => void {
+  // A copy shows what the browser would make of the value, and leaves the real field alone.
+  const trial = input.cloneNode() as HTMLInputElement;
+  const wanted = text.trim();
+  trial.value = wanted;
+  const taken =
+    input.type === "range"
+      ? wanted !== "" && Number(trial.value) === Number(wanted)
+      : input.type === "color"
+        ? trial.value === wanted.toLowerCase()
+        : !!trial.value === !!wanted;
+  if (!taken) {
+    const bounds =
+      input.type === "range" ? ` from ${input.min || 0} to ${input.max || 100} in steps of ${input.step || 1}` : "";
+    throw new Fault("bad_value", `${mention(input)} takes ${FORMATS[input.type]}${bounds}. It was left as it was.`);
+  }
+  return () => {
+    input.value = trial.value;
+    announce(input);
+  };
+}
+
+/** Checks `text` and returns the step that sets it, or undefined for a field that is typed into. */
+export function planChoice(field: Element, text: string, clear: boolean): (() => void) | undefined {
+  if (field instanceof HTMLSelectElement) return planSelect(field, text, clear);
+  return isInput(field, ...Object.keys(FORMATS)) ? planPicker(field, text) : undefined;
+}

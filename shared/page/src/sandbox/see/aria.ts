@@ -1,0 +1,132 @@
+import { getAriaRole, getElementAccessibleName } from "ivya/utils";
+import { closest, eachChild, isElement, isFrame, isInput, isRendered, isText, parentOf } from "../dom.ts";
+import { squash } from "../text.ts";
+
+const CONTROL_ROLES = new Set(
+  "button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton tab menuitem menuitemcheckbox menuitemradio treeitem".split(
+    " ",
+  ),
+);
+const NATIVE_CONTROLS = new Set(["button", "input", "select", "textarea", "summary"]);
+const PICKERS = ["date", "time", "datetime-local", "month", "week", "color", "file"];
+
+export const isEditingHost = (element: Element): boolean =>
+  !!(element as HTMLElement).isContentEditable && !element.parentElement?.isContentEditable;
+
+/** Whether its markup makes it something to operate. Cheap enough to ask of every element. */
+export function isControl(element: Element, tag = element.localName): boolean {
+  if (NATIVE_CONTROLS.has(tag)) return true;
+  if (!element.hasAttributes()) return false;
+  if (tag === "a" && element.hasAttribute("href")) return true;
+  if (element.hasAttribute("contenteditable") && isEditingHost(element)) return true;
+  if ((tag === "video" || tag === "audio") && element.hasAttribute("controls")) return true;
+  return element.hasAttribute("role") && CONTROL_ROLES.has(getAriaRole(element) ?? "");
+}
+
+/** The ARIA role, or a plain word where ARIA has none that tells an agent how to work the element. */
+export function roleOf(element: Element): string {
+  if (isFrame(element)) return "iframe";
+  if (isInput(element, ...PICKERS)) return element.type;
+  const role = getAriaRole(element);
+  if (role && CONTROL_ROLES.has(role)) return role;
+  if (element.localName === "summary") return "button";
+  if (isEditingHost(element) || isInput(element)) return "textbox";
+  return role && !["generic", "none", "presentation"].includes(role) ? role : element.localName;
+}
+
+/** The text drawn inside an element, to about `limit` characters. Unlike `innerText` it crosses shadow roots. */
+export function textIn(element: Element, limit: number): string {
+  let text = "";
+  const visit = (node: Node): void => {
+    if (text.length > limit) return;
+    if (isText(node)) text += node.data.replace(/\s+/g, " ");
+    else if (isElement(node) && node.localName !== "textarea" && isRendered(node)) {
+      const gap = getComputedStyle(node).display === "inline" && node.localName !== "br" ? "" : " ";
+      text += gap + (node.localName === "img" ? (node.getAttribute("alt") ?? "") : "");
+      eachChild(node, visit);
+      text += gap;
+    }
+  };
+  eachChild(element, visit);
+  return squash(text);
+}
+
+/** A password inside a label or a link would otherwise become part of a name. */
+function withoutPasswords(name: string): string {
+  for (const field of passwordFields) if (field.value) name = name.replaceAll(field.value, "");
+  return name;
+}
+
+const passwordFields = new Set<HTMLInputElement>();
+
+/** A field stays a password after a "show" button has changed its type. */
+export function isPassword(element: Element): boolean {
+  if (!isInput(element)) return false;
+  if (element.type === "password" || /(current|new)-password/.test(element.autocomplete)) passwordFields.add(element);
+  return passwordFields.has(element);
+}
+
+export const isField = (element: Element): boolean =>
+  ["input", "select", "textarea"].includes(element.localName) || isEditingHost(element);
+
+export function nameOf(element: Element): string {
+  const name = getElementAccessibleName(
+    element,
+    !isRendered(element) || !!closest(element, (at) => at.ariaHidden === "true"),
+  );
+  if (name) return squash(embedsField(element) ? withoutPasswords(name) : name);
+  if (isField(element)) return squash(element.getAttribute("placeholder") ?? element.ariaPlaceholder ?? "");
+  if (element.matches("dialog,[role$=dialog],[role=listbox]")) return "";
+  return (
+    textIn(element, 300) ||
+    (element.querySelector("[aria-label]")?.ariaLabel ?? element.querySelector("[title]")?.getAttribute("title") ?? "")
+  );
+}
+
+function embedsField(element: Element): boolean {
+  const sources = [element, ...((element as HTMLInputElement).labels ?? []), ...(element.ariaLabelledByElements ?? [])];
+  return (
+    sources
+      .flatMap((source) => [source, ...source.querySelectorAll("input")])
+      .filter((at) => at !== element && isPassword(at)).length > 0
+  );
+}
+
+export function isDisabled(element: Element): boolean {
+  const control = closest(element, isControl) ?? element;
+  return control.matches(":disabled") || closest(control, (at) => at.ariaDisabled)?.ariaDisabled === "true";
+}
+
+export const isReadOnly = (element: Element): boolean =>
+  (element.matches("input,textarea") && (element as HTMLInputElement).readOnly) || element.ariaReadOnly === "true";
+
+/** Undefined for an element that cannot be checked. */
+export function checkedState(element: Element): boolean | "mixed" | undefined {
+  if (isInput(element, "checkbox", "radio")) return element.indeterminate ? "mixed" : element.checked;
+  const state = element.ariaChecked ?? element.ariaPressed;
+  if (state === null) return element.matches("[role=checkbox],[role=radio],[role=switch]") ? false : undefined;
+  return state === "mixed" ? state : state === "true";
+}
+
+/** What a field holds, as a person would read it. Callers must check `isPassword` before showing it. */
+export function valueOf(element: Element): string | undefined {
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(", ");
+  if (isInput(element, "checkbox", "radio", "button", "submit", "reset", "image")) return undefined;
+  if (isInput(element, "file"))
+    return [...((element as HTMLInputElement).files ?? [])].map(({ name }) => name).join(", ");
+  if (element.matches("input,textarea")) return (element as HTMLInputElement).value;
+  if (isEditingHost(element)) return (element as HTMLElement).innerText.replace(/\n$/, "");
+  if (element.role === "combobox") return textIn(element, 100);
+  return element.ariaValueText ?? element.ariaValueNow ?? undefined;
+}
+
+/** The nearest ancestor with more to say than the element itself: its row, card or field group. */
+export function surroundingText(element: Element, own: string): string {
+  let level = 0;
+  for (let at = parentOf(element); at && at !== document.body && level < 4; at = parentOf(at), level++) {
+    if (at.childElementCount > 20) break;
+    const text = textIn(at.closest("td,th") === at ? (parentOf(at) ?? at) : at, 200);
+    if (text !== own) return squash(own && text.endsWith(own) ? text.slice(0, -own.length) : text);
+  }
+  return "";
+}

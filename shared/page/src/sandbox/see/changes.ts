@@ -1,0 +1,125 @@
+// What an action changed: the difference between a walk before it and a walk after.
+
+import { isElement, isRendered, parentOf } from "../dom.ts";
+import { knownRef } from "../refs.ts";
+import { clip } from "../text.ts";
+import { EVERY_MUTATION } from "../wait.ts";
+import { roleOf } from "./aria.ts";
+import { describeAll, type Item, priced, shownValue, stateOf } from "./describe.ts";
+import { isWords } from "./search.ts";
+import { type Entry, walk } from "./walk.ts";
+
+export interface Changes {
+  lines: { sign: "+" | "~" | "-"; item: Item }[];
+  total: number;
+}
+
+/** Past this many elements, parts that are far from the view and untouched are not compared. */
+const LARGE_PAGE = 1000;
+const LINES = 20;
+
+const STATEFUL =
+  "input,select,textarea,button,summary,[role],[contenteditable],[aria-expanded],[aria-current],[aria-disabled],[aria-label]";
+
+function signature({ kind, element, text }: Entry): string {
+  if (kind !== "control" || !element.matches(STATEFUL)) return text;
+  return [text, element.ariaLabel, shownValue(element), JSON.stringify(stateOf(element))].join("\n");
+}
+
+/** -1 or 1 for an element more than a screen above or below the view, else 0. */
+function side(element: Element): number {
+  const { top, bottom, height } = element.getBoundingClientRect();
+  if (!height) return 0;
+  return bottom < -innerHeight / 2 ? -1 : +(top > innerHeight * 1.5);
+}
+
+export class Baseline {
+  readonly #large = document.getElementsByTagName("*").length > LARGE_PAGE;
+  readonly #far = new Set<Element>();
+  /** The elements that changed, with their ancestors. */
+  readonly #touched = new Set<Element>();
+  readonly #observer: MutationObserver;
+  readonly #before = new Map<Node, { entry: Entry; signature: string }>();
+
+  constructor(onMutation: (record: MutationRecord) => void) {
+    this.#observer = new MutationObserver((records) => {
+      for (const record of records) {
+        onMutation(record);
+        if (this.#large) for (const node of [record.target, ...record.addedNodes]) this.#touch(node);
+      }
+    });
+    this.#observer.observe(document, EVERY_MUTATION);
+    for (const entry of this.#walk()) this.#before.set(entry.node, { entry, signature: signature(entry) });
+  }
+
+  #touch(node: Node): void {
+    for (let at = isElement(node) ? node : parentOf(node); at && !this.#touched.has(at); at = parentOf(at))
+      this.#touched.add(at);
+  }
+
+  #isFar = (element: Element): boolean => {
+    if (this.#touched.has(element)) return false;
+    if (this.#far.has(element)) return true;
+    const where = side(element);
+    if (!where) return false;
+    // Measuring is what costs, so a run of siblings is judged by its two ends.
+    const run = [element];
+    for (let next = element.nextElementSibling; next && run.length < 50; next = next.nextElementSibling) run.push(next);
+    for (const far of side(run.at(-1) ?? element) === where && run.length === 50 ? run : [element]) this.#far.add(far);
+    return true;
+  };
+
+  #walk(): Entry[] {
+    const root = document.documentElement as Element | null;
+    const onShadowRoot = (shadow: ShadowRoot): void => this.#observer.observe(shadow, EVERY_MUTATION);
+    return root ? walk(root, { skip: this.#large ? this.#isFar : undefined, onShadowRoot }) : [];
+  }
+
+  close(): void {
+    this.#observer.disconnect();
+  }
+
+  /** `quiet` is the field whose new value the reply gives anyway. */
+  changes(quiet?: Element): Changes {
+    const gone = new Map(this.#before);
+    const fresh: Entry[] = [];
+    for (const entry of this.#walk()) {
+      const old = gone.get(entry.node);
+      gone.delete(entry.node);
+      if (old?.signature !== signature(entry) && entry.element !== quiet) fresh.push(entry);
+    }
+    const went = [...gone.values()].map(({ entry }) => entry).filter((entry) => !this.#large || !isStillShown(entry));
+    return this.#report(fresh, went);
+  }
+
+  #report(fresh: Entry[], went: Entry[]): Changes {
+    const look = ({ kind, element, text }: Entry): string => `${kind} ${element.localName} ${text}`;
+    const vanished = Map.groupBy(went, look);
+    const rewritten = new Set(fresh.filter(isWords).map(({ element }) => element));
+    // A page that redraws a list replaces every node. Its words are no news; its controls have new refs.
+    const redrawn = new Set(fresh.filter((entry) => vanished.get(look(entry))?.shift()));
+    const news = fresh.filter((entry) => !redrawn.has(entry)).sort((a, b) => +b.inDialog - +a.inDialog);
+    const listed = [...news, ...[...redrawn].filter((entry) => !isWords(entry))];
+    const lost = [...vanished.values()].flat().filter((entry) => !(isWords(entry) && rewritten.has(entry.element)));
+    const shown = listed.slice(0, LINES);
+    const lines: Changes["lines"] = describeAll(shown).map((item, index) => ({
+      sign: this.#before.has((shown[index] as Entry).node) ? "~" : "+",
+      item,
+    }));
+    for (const entry of lost.slice(0, 3)) lines.push({ sign: "-", item: priced(describeGone(entry)) });
+    return { lines, total: listed.length + lost.length };
+  }
+}
+
+const isStillShown = ({ node, element }: Entry): boolean =>
+  node.isConnected && isRendered(isElement(node) ? node : (parentOf(node) ?? element));
+
+function describeGone(entry: Entry): Item {
+  const { kind, element, text } = entry;
+  const ref = isWords(entry) ? undefined : knownRef(element);
+  return {
+    ref,
+    role: kind === "control" ? roleOf(element) : kind,
+    name: clip(text || (element.ariaLabel ?? ""), 40),
+  };
+}

@@ -1,0 +1,133 @@
+import { beginAriaCaches, endAriaCaches } from "ivya/utils";
+import { refOf } from "../refs.ts";
+import { clip } from "../text.ts";
+import {
+  checkedState,
+  isControl,
+  isDisabled,
+  isPassword,
+  isReadOnly,
+  nameOf,
+  roleOf,
+  surroundingText,
+  valueOf,
+} from "./aria.ts";
+import { tokensIn } from "./tokens.ts";
+import type { Entry } from "./walk.ts";
+
+/** One line of an outline. */
+export interface Item {
+  ref?: string;
+  role: string;
+  name: string;
+  value?: string;
+  state?: State;
+  options?: string[];
+  /** Nearby text, where the name alone does not tell it from others. */
+  near?: string;
+  tokens?: number;
+}
+
+type State = Record<string, boolean | "mixed" | undefined>;
+
+const NAME_LENGTH = 80;
+const TEXT_LENGTH = 200;
+const NEAR_LENGTH = 50;
+const OPTIONS_SHOWN = 8;
+
+/** Only `checked` and `expanded` are given when false. */
+export function stateOf(element: Element): State {
+  const checked = checkedState(element);
+  const pressable = element.ariaPressed !== null;
+  const expanded =
+    element.localName === "summary" ? `${element.parentElement?.hasAttribute("open")}` : element.ariaExpanded;
+  const password = isPassword(element);
+  const flags = {
+    pressed: pressable && !!checked,
+    selected: element.ariaSelected === "true",
+    current: (element.ariaCurrent ?? "false") !== "false",
+    password,
+    filled: password && !!valueOf(element),
+    invalid: element.ariaInvalid === "true" || element.matches(":user-invalid"),
+    readonly: isReadOnly(element),
+    disabled: isDisabled(element),
+    draggable: element.getAttribute("draggable") === "true",
+  };
+  return {
+    checked: pressable ? undefined : checked,
+    expanded: expanded ? expanded === "true" : undefined,
+    ...Object.fromEntries(Object.entries(flags).filter(([, on]) => on)),
+  };
+}
+
+/** The form that the server reads: the state is flat, and `tokens` is about what the line takes. */
+export function priced({ state = {}, ...item }: Item): Item {
+  const { ref, role, name, value, options, near } = item;
+  const parts = [
+    ref,
+    role,
+    name,
+    value,
+    near,
+    ...(options ?? []),
+    ...Object.keys(state).filter((key) => state[key] !== undefined),
+  ];
+  return { ...item, ...state, tokens: parts.reduce((sum, part) => sum + (part ? tokensIn(part) + 1 : 0), 1) };
+}
+
+export const shownValue = (element: Element): string | undefined =>
+  isPassword(element) ? undefined : valueOf(element);
+
+export function optionLabels({ options }: HTMLSelectElement, limit: number): string[] {
+  const labels = [...options].slice(0, limit).map(({ label }) => clip(label, 40));
+  return options.length > limit ? [...labels, `… ${options.length - limit} more`] : labels;
+}
+
+function describe({ kind, element, text }: Entry, textRefs: boolean): Item {
+  if (kind === "text" || kind === "heading") {
+    return { ref: textRefs ? refOf(element) : undefined, role: kind, name: clip(text, TEXT_LENGTH) };
+  }
+  const ref = refOf(element);
+  if (kind === "scrollable") {
+    return { ref, role: kind, name: clip(element.ariaLabel ?? nameOf(element), 30) };
+  }
+  const name = clip(nameOf(element), NAME_LENGTH);
+  const value = clip(shownValue(element) ?? "", NAME_LENGTH);
+  return {
+    ref,
+    role: kind === "clickable" ? kind : roleOf(element),
+    name,
+    value: value && value !== name ? value : undefined,
+    state: stateOf(element),
+    options: element instanceof HTMLSelectElement ? optionLabels(element, OPTIONS_SHOWN) : undefined,
+  };
+}
+
+export function withNameCache<T>(compute: () => T): T {
+  beginAriaCaches();
+  try {
+    return compute();
+  } finally {
+    endAriaCaches();
+  }
+}
+
+export function describeAll(entries: Entry[], { textRefs = false, near = false } = {}): Item[] {
+  const items = withNameCache(() => entries.map((entry) => describe(entry, textRefs)));
+  const uses = Map.groupBy(items, ({ role, name }) => `${role} ${name}`);
+  entries.forEach(({ kind, element }, index) => {
+    const item = items[index];
+    if (!item || (kind !== "control" && kind !== "clickable")) return;
+    if (near || !item.name || uses.get(`${item.role} ${item.name}`)?.[1]) {
+      item.near = clip(surroundingText(element, item.name), NEAR_LENGTH) || undefined;
+    }
+  });
+  return items.map(priced);
+}
+
+/** How an error names an element. */
+export function mention(element: Element): string {
+  const name = clip(nameOf(element), 60);
+  const id = element.id && !isControl(element) ? `#${clip(element.id, 40)}` : "";
+  return `${refOf(element)} ${roleOf(element)}${id}${name && ` ${JSON.stringify(name)}`}`;
+}

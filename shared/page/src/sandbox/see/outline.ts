@@ -1,0 +1,69 @@
+import { inViewport, isVisible, labelsOf } from "../dom.ts";
+import { find, type Target } from "../find/find.ts";
+import { handOver } from "../handles.ts";
+import { describeAll, type Item } from "./describe.ts";
+import { isWords, search } from "./search.ts";
+import { type Entry, walk } from "./walk.ts";
+
+export interface Query {
+  target?: Target;
+  text?: string;
+  interactive: boolean;
+  offset: number;
+  limit: number;
+}
+
+/** Rank 0 is a dialog's, 1 is in view, 2 is the rest. A frame's own listing goes in place of its row. */
+type Row = { rank: number } & ({ item: Item } | { frame: number });
+
+export interface Listing {
+  rows: Row[];
+  /** How many rows were left out before the first. */
+  skipped: number;
+  total: number;
+  matched?: number;
+}
+
+const MAX_FRAMES = 30;
+/** The head of a page has room for a little of its text, after its controls and headings. */
+const HEAD = { limit: 40, words: 300 };
+
+function rankOf({ element, inDialog }: Entry): number {
+  let box = element.getBoundingClientRect();
+  if (!box.width && !box.height) box = labelsOf(element).find(isVisible)?.getBoundingClientRect() ?? box;
+  if (!inViewport(box)) return inDialog ? 1 : 2;
+  return inDialog ? 0 : 1;
+}
+
+function list(entries: Entry[], offset: number, limit: number, style: Parameters<typeof describeAll>[1]): Listing {
+  const ranked = entries.map((entry) => ({ entry, rank: rankOf(entry) })).sort((a, b) => a.rank - b.rank);
+  const own = ranked.filter(({ entry }) => entry.kind !== "frame");
+  const frames = ranked.filter(({ entry }) => entry.kind === "frame").slice(0, MAX_FRAMES);
+  // Where frames add rows of their own, only the server can tell which rows the offset passes.
+  const skipped = frames.length ? 0 : Math.min(offset, own.length);
+  const shown = own.slice(skipped, offset + limit);
+  const items = describeAll(
+    shown.map(({ entry }) => entry),
+    style,
+  );
+  const rows = new Map<object, Row>();
+  shown.forEach((row, index) => rows.set(row, { rank: row.rank, item: items[index] as Item }));
+  for (const row of frames)
+    rows.set(row, { rank: row.rank, frame: handOver((row.entry.element as HTMLIFrameElement).contentWindow) });
+  return { rows: ranked.flatMap((row) => rows.get(row) ?? []), skipped, total: own.length };
+}
+
+export function outline({ target, text, interactive, offset, limit }: Query): Listing {
+  const { element, matched } = target ? find(target) : { element: document.documentElement, matched: undefined };
+  const all = element ? walk(element) : [];
+  const entries = text ? search(all, text, interactive) : all.filter((entry) => !interactive || !isWords(entry));
+  return { ...list(entries, offset, limit, { textRefs: true, near: !!text }), matched };
+}
+
+/** What a reply shows of a page that has just loaded. */
+export function head(entries: Entry[]): Listing {
+  let room = HEAD.words;
+  const worthShowing = (entry: Entry): boolean =>
+    entry.kind !== "text" || (room > 0 && rankOf(entry) < 2 && (room -= entry.text.length + 20) > -100);
+  return list(entries.filter(worthShowing), 0, HEAD.limit, {});
+}

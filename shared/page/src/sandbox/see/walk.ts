@@ -1,0 +1,130 @@
+// One pass over the drawn page that finds what an outline would list. It computes no names, which
+// cost far more than the pass, and are needed only for the few entries that a reply shows.
+
+import { eachChild, isElement, isFrame, isText, isVisible, labelsOf } from "../dom.ts";
+import { squash } from "../text.ts";
+import { isControl } from "./aria.ts";
+
+export type Kind = "control" | "clickable" | "scrollable" | "dialog" | "frame" | "heading" | "text";
+
+export interface Entry {
+  kind: Kind;
+  element: Element;
+  /** What identifies it between two walks: the element, or a text's first node. */
+  node: Node;
+  /** Its own words, for all but fields and frames. */
+  text: string;
+  inDialog: boolean;
+}
+
+export interface WalkOptions {
+  skip?: (element: Element) => boolean;
+  onShadowRoot?: (root: ShadowRoot) => void;
+}
+
+const LEAVES = new Set(["input", "select", "textarea", "script", "style", "noscript", "head"]);
+const HEADING = /^h[1-6]$/;
+
+function kindOf(element: Element, tag: string, pointer: boolean, owned: boolean): Kind | undefined {
+  if (isControl(element, tag)) return "control";
+  if (isFrame(element)) return "frame";
+  const marked = element.hasAttributes();
+  const role = marked ? element.getAttribute("role") : null;
+  if (tag === "dialog" || role === "dialog" || role === "alertdialog") return "dialog";
+  if (owned || tag === "body" || tag === "html") return undefined;
+  if (pointer || (marked && (element.hasAttribute("onclick") || element.getAttribute("draggable") === "true")))
+    return "clickable";
+  return HEADING.test(tag) || role === "heading" ? "heading" : undefined;
+}
+
+const scrolls = (element: Element, style: CSSStyleDeclaration): boolean =>
+  /auto|scroll/.test(style.overflowY) &&
+  element.scrollHeight > element.clientHeight + 1 &&
+  element !== document.body &&
+  element !== document.documentElement;
+
+/** A control that is hidden behind its own label is still there to be worked. */
+const standsForHiddenInput = (label: HTMLLabelElement): boolean =>
+  !!label.control &&
+  !label.control.checkVisibility({ visibilityProperty: true }) &&
+  labelsOf(label.control).find(isVisible) === label;
+
+function hasSize(element: Element): boolean {
+  const { offsetWidth, offsetHeight } = element as HTMLElement;
+  return (offsetWidth > 0 && offsetHeight > 0) || isVisible(element) || labelsOf(element).some(isVisible);
+}
+
+export function walk(root: Element, { skip, onShadowRoot }: WalkOptions = {}): Entry[] {
+  const entries: Entry[] = [];
+  /** The control or heading whose name the text met now belongs to. */
+  let owner: Entry | undefined;
+  let run: Entry | undefined;
+  let block = root;
+  let inDialog = false;
+  let parentPointer = false;
+  let shown = true;
+
+  const add = (kind: Kind, element: Element, node: Node = element): Entry => {
+    const entry = { kind, element, node, text: "", inDialog };
+    entries.push(entry);
+    return entry;
+  };
+
+  const breakLine = (): void => {
+    run = undefined;
+    if (owner) owner.text += " ";
+  };
+
+  const visit = (node: Node): void => {
+    if (isElement(node)) return visitElement(node);
+    if (!shown || !isText(node)) return;
+    const { data } = node;
+    const into = owner ?? run ?? (data.trim() ? (run = add("text", block, node)) : undefined);
+    if (into) into.text += data;
+  };
+
+  const visitElement = (element: Element): void => {
+    if (skip?.(element)) return breakLine();
+    const tag = element.localName;
+    const style = getComputedStyle(element);
+    const { display } = style;
+    if (display === "none" || (display !== "contents" && !element.checkVisibility())) return;
+    const outer = { owner, block, inDialog, parentPointer, shown };
+    const inline = (display === "inline" || display === "contents") && tag !== "br";
+    const pointer = style.cursor === "pointer";
+    shown = style.visibility === "visible";
+    const label = tag === "label" && (element as HTMLLabelElement).control ? (element as HTMLLabelElement) : undefined;
+    const owned = !!label || (!!owner && owner.kind !== "heading");
+    let kind = shown ? kindOf(element, tag, pointer && !parentPointer, owned) : undefined;
+    if (kind && kind !== "dialog" && !hasSize(element)) kind = undefined;
+    if (!kind && shown && !inline && scrolls(element, style)) kind = "scrollable";
+    if (!inline || kind) breakLine();
+    if (!inline) block = element;
+    if (kind === "dialog") inDialog = true;
+    const entry = kind && add(kind, element);
+    const position = entries.length;
+    if (kind === "dialog") owner = undefined;
+    else if (entry && kind !== "scrollable") owner = entry;
+    else if (label) {
+      // Its words are its control's name.
+      owner = { kind: "control", element, node: element, text: "", inDialog };
+      if (label.control && standsForHiddenInput(label)) add("control", label.control);
+    }
+    parentPointer = pointer;
+    if (element.shadowRoot) onShadowRoot?.(element.shadowRoot);
+    if (!LEAVES.has(tag) && kind !== "frame" && !isClosedDetails(element, tag)) eachChild(element, visit);
+    else if (tag === "details") for (const summary of element.querySelectorAll(":scope > summary")) visit(summary);
+    // A mere wrapper around controls adds nothing to them.
+    if (entry && (kind === "clickable" || kind === "heading") && entries.length > position && !entry.text.trim())
+      entries.splice(position - 1, 1);
+    ({ owner, block, inDialog, parentPointer, shown } = outer);
+    if (!inline || kind) breakLine();
+  };
+
+  visitElement(root);
+  for (const entry of entries) entry.text = squash(entry.text);
+  return entries;
+}
+
+const isClosedDetails = (element: Element, tag: string): boolean =>
+  tag === "details" && !(element as HTMLDetailsElement).open;

@@ -1,0 +1,120 @@
+//! A caller's script, which runs in the page's own world.
+
+use super::{
+    Page,
+    sandbox::{Place, unless_replaced},
+};
+use crate::{
+    bidi::script::{CallFunction, Evaluated, RemoteValue, Target},
+    error::{Error, PageFault, Result},
+    text::head,
+};
+use serde::Deserialize;
+use serde_json::Value;
+use std::time::{Duration, Instant};
+
+const RUNNER: &str = include_str!(concat!(env!("OUT_DIR"), "/script.js"));
+const MARKER: &str = "/*SCRIPT*/";
+const POLL: Duration = Duration::from_millis(40);
+
+/// See `shared/page/src/script/main.ts`.
+#[derive(Deserialize)]
+struct Ran {
+    #[serde(default)]
+    result: Value,
+    thrown: Option<String>,
+    /// It set off work or a navigation that is still under way.
+    busy: bool,
+    place: Place,
+}
+
+impl Page {
+    async fn call_script(&mut self, body: &str, acts: bool) -> Result<Ran> {
+        self.require_no_dialog()?;
+        self.link.permit.act()?;
+        let (context, seconds) = (self.scope(), self.link.held.script_timeout);
+        let function = RUNNER.replacen(MARKER, body, 1);
+        let command = self.link.bidi.send(CallFunction {
+            function_declaration: &function,
+            arguments: vec![Value::Object(self.params.clone()).into(), Value::Bool(acts).into()],
+            target: Target { context: &context, sandbox: None },
+            await_promise: true,
+        });
+        let text =
+            match self.served(Duration::from_secs(seconds.into()), command).await.map_err(unless_replaced) {
+                Ok(Evaluated::Success { result: RemoteValue::String { value } }) => value,
+                Ok(Evaluated::Success { .. }) => {
+                    return Err(PageFault::Script("it is not a function body".into()).into());
+                }
+                Ok(Evaluated::Exception { exception_details }) => {
+                    return Err(PageFault::Script(exception_details.text).into());
+                }
+                Err(Error::Page(PageFault::Unresponsive)) => {
+                    return Err(PageFault::ScriptTimedOut(seconds).into());
+                }
+                Err(replaced @ Error::Page(PageFault::Replaced)) => {
+                    return self.require_scope().await.and(Err(replaced));
+                }
+                Err(other) => return Err(other),
+            };
+        let ran: Ran = serde_json::from_str(&text)
+            .map_err(|_| PageFault::Script("its result could not be read".into()))?;
+        // The browser's own error page hides the address that failed.
+        if !ran.place.url.starts_with("chrome-error:") {
+            self.note_place(&context, &ran.place);
+        }
+        Ok(ran)
+    }
+
+    /// The result is null when a dialog holds the script up.
+    pub async fn run_script(&mut self, body: &str) -> Result<Value> {
+        self.require_no_dialog()?;
+        let (context, since) = (self.scope(), self.clock());
+        let ran = self.call_script(body, true).await;
+        self.state.took_input = true;
+        let ran = match ran {
+            Err(Error::Page(PageFault::DialogOpen(_))) => return Ok(Value::Null),
+            other => other?,
+        };
+        if let Some(thrown) = ran.thrown {
+            return Err(PageFault::Script(thrown).into());
+        }
+        if ran.busy {
+            self.begin_around(&context).await?;
+            self.settle(&context, since).await?;
+        }
+        Ok(ran.result)
+    }
+
+    /// Polls until the script has returned true for `stable_for`. If it never does, gives what it last did.
+    pub async fn poll_script(
+        &mut self,
+        body: &str,
+        limit: Duration,
+        stable_for: Duration,
+    ) -> Result<Result<(), String>> {
+        let (started, mut true_since, mut last) = (Instant::now(), None, String::new());
+        loop {
+            let failure = match self.call_script(body, false).await {
+                Ok(Ran { thrown: Some(thrown), .. }) => Some(format!("threw {}", head(&thrown, 200))),
+                Ok(Ran { result: Value::Bool(true), .. }) => None,
+                Ok(Ran { result, .. }) => Some(format!("returned {}", head(&result.to_string(), 200))),
+                Err(Error::Page(PageFault::Replaced)) => Some("lost its page".into()),
+                Err(other) => return Err(other),
+            };
+            match failure {
+                Some(failure) => (true_since, last) = (None, failure),
+                None if true_since.get_or_insert_with(Instant::now).elapsed() >= stable_for => {
+                    return Ok(Ok(()));
+                }
+                None => {}
+            }
+            // A run of true that began in time may finish.
+            if true_since.is_none() && started.elapsed() >= limit {
+                return Ok(Err(last));
+            }
+            tokio::time::sleep(POLL).await;
+            self.follow_tabs().await?;
+        }
+    }
+}

@@ -1,0 +1,60 @@
+use crate::bidi::context::ContextId;
+use serde::{Deserialize, Serialize};
+
+/// All that survives between calls. It lies in the item that each call writes, so it must stay small.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PageState {
+    pub url: String,
+    pub title: String,
+    /// The page has taken input since it loaded, which a reopen would lose.
+    pub took_input: bool,
+    /// When the tab's document began, which tells it from the next one.
+    pub(super) document: f64,
+    pub(super) tab: ContextId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) frame: Option<ContextId>,
+    pub(super) tabs: Vec<Tab>,
+    pub(super) last_tab: u32,
+    pub(super) last_ref: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) left: Option<Left>,
+    /// For how many more calls to look for a download that was still running.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) download_checks: Option<u8>,
+}
+
+/// A tab's number, the end of its context id, and its opener's number or 0.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Tab(pub u32, pub String, pub u32);
+
+/// How the last call left the tab, which a new socket has no event to tell it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Left {
+    Dialog,
+    Loading,
+    Navigating,
+}
+
+impl PageState {
+    /// Only the ref counter carries over, so that no ref is ever given twice.
+    pub fn for_new_browser(&self) -> Self {
+        Self { last_ref: self.last_ref, ..Self::default() }
+    }
+
+    /// A call died before it could store this, so it may have given out refs and input that are not counted here.
+    pub fn after_unknown_call(&mut self) {
+        self.last_ref += 1000;
+        self.took_input = true;
+    }
+
+    /// The current tab, once a call has seen one.
+    pub fn tab(&self) -> Option<&ContextId> {
+        (!self.tabs.is_empty()).then_some(&self.tab)
+    }
+
+    pub fn in_frame(&self) -> bool {
+        self.frame.is_some()
+    }
+}

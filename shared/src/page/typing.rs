@@ -1,0 +1,129 @@
+//! Writing into fields, and pressing keys.
+
+use super::{
+    Chord, Hit, Page, Sought,
+    keys::{ENTER, presses},
+    locate::Effect,
+};
+use crate::{
+    bidi::{
+        context::ContextId,
+        input::{Point, Source},
+    },
+    error::{Error, PageFault, Result},
+};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+/// Keys are sent in batches of this many, so that a long text neither outlasts the lease nor runs on past a dialog.
+const BATCH: usize = 200;
+
+#[derive(Serialize)]
+pub struct Writing<'a> {
+    pub text: &'a str,
+    pub clear: bool,
+    /// Press a key for each character, even where the page could not tell.
+    pub keys: bool,
+    #[serde(skip)]
+    pub submit: bool,
+}
+
+/// See `shared/page/src/sandbox/act/write.ts`.
+#[derive(Deserialize)]
+struct Written {
+    hit: Hit,
+    /// Given when the field is in a frame and nothing has been typed yet.
+    point: Option<Point>,
+    strokes: Vec<Stroke>,
+    value: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Stroke {
+    Keys(String),
+    Insert(String),
+}
+
+impl Page {
+    /// Gives the value as read back, which is none for a password.
+    pub async fn write(&mut self, sought: &Sought, writing: &Writing<'_>) -> Result<Option<String>> {
+        let (since, scope) = (self.clock(), self.state.frame.clone());
+        if sought.selector.is_none() {
+            self.state.frame = Some(self.focused_frame().await?).filter(|frame| *frame != self.state.tab);
+        }
+        let found = self.on_element::<Written>(sought, Effect::Input, "write", json!(writing)).await;
+        if sought.selector.is_none() {
+            self.state.frame = scope;
+        }
+        let (context, mut answer) = found?;
+        if let Some(point) = answer.value.point {
+            // Only the documents around a frame know whether something covers it.
+            self.carry_up(&context, point, "through").await?;
+            let mut args = json!(writing);
+            (args["target"], args["cleared"]) = (json!(sought.selector), json!(true));
+            self.link.permit.act()?;
+            answer = self.ask(&context, "write", args).await?;
+        }
+        let Written { hit, strokes, mut value, .. } = answer.value;
+        self.note_hit(&context, Some(hit)).await?;
+        self.state.took_input = true;
+        let typed = self.finish_typing(&context, strokes, writing.submit, &mut value).await;
+        match typed {
+            Ok(()) => {}
+            // The last character of a code may send its form.
+            Err(Error::Page(PageFault::Replaced)) => {}
+            Err(other) => return Err(other),
+        }
+        let settled = self.settle(&context, since).await?.outcome;
+        Ok(settled.filter(|_| !writing.submit).map_or(value, |value| value.as_str().map(String::from)))
+    }
+
+    async fn finish_typing(
+        &mut self,
+        context: &ContextId,
+        strokes: Vec<Stroke>,
+        submit: bool,
+        value: &mut Option<String>,
+    ) -> Result<()> {
+        let has_typed = !strokes.is_empty();
+        for stroke in strokes {
+            match stroke {
+                Stroke::Keys(keys) => {
+                    for batch in presses(keys.chars()).chunks(2 * BATCH) {
+                        self.perform(context, Source::keyboard(batch.into())).await?;
+                    }
+                }
+                Stroke::Insert(text) => {
+                    self.link.permit.act()?;
+                    self.ask::<()>(context, "insertText", json!({"text": text})).await?;
+                }
+            }
+        }
+        if submit {
+            // Enter may empty the field or take the page away, so the value is read first.
+            if has_typed {
+                *value = self.ask(context, "readBack", Value::Null).await?.value;
+            }
+            self.perform(context, Source::keyboard(presses([ENTER]))).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn press(&mut self, sought: &Sought, chord: &Chord) -> Result<()> {
+        let since = self.clock();
+        let (context, hit) = if sought.selector.is_some() {
+            let (context, answer) = self.on_element(sought, Effect::None, "focus", json!({})).await?;
+            (context, answer.value)
+        } else {
+            let context = self.focused_frame().await?;
+            let hit = self.read(&context, "focus", json!({})).await?.value;
+            (context, hit)
+        };
+        self.note_hit(&context, hit).await?;
+        self.begin_around(&context).await?;
+        self.state.took_input = true;
+        self.perform(&context, Source::keyboard(chord.actions())).await?;
+        self.settle(&context, since).await.map(drop)
+    }
+}

@@ -1,0 +1,59 @@
+use super::{Effects, PageTool, Route, Tool};
+use crate::{
+    error::Result,
+    page::{Page, Sought, Writing},
+    text::head,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+const MAX_VALUE_CHARS: usize = 2_000;
+
+pub struct Write;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    #[serde(flatten)]
+    sought: Sought,
+    text: String,
+    clear: Option<bool>,
+    submit: Option<bool>,
+    keys: Option<bool>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Output {
+    /// As read back from the field. Null for a password.
+    value: Option<String>,
+    /// The value's whole length in characters, when it was cut.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    length: Option<usize>,
+}
+
+impl Tool for Write {
+    const NAME: &'static str = "write";
+    const DESCRIPTION: &'static str = "Put text in a field, replacing what it holds unless clear=false. Also picks a select's option, and sets dates \
+        (2027-03-04), times, ranges and colours. submit presses Enter after. keys forces a key event for each character.";
+    const EFFECTS: Effects = Effects::Inputs;
+    type Args = Args;
+    type Output = Output;
+
+    fn routes() -> Vec<Route> {
+        vec![Route::post("/browser/write")]
+    }
+}
+
+impl PageTool for Write {
+    async fn run(page: &mut Page, args: Args) -> Result<Output> {
+        let writing = Writing {
+            text: &args.text,
+            clear: args.clear != Some(false),
+            keys: args.keys == Some(true),
+            submit: args.submit == Some(true),
+        };
+        let value = page.write(&args.sought, &writing).await?;
+        let length =
+            value.as_ref().map(|value| value.chars().count()).filter(|length| *length > MAX_VALUE_CHARS);
+        Ok(Output { value: value.map(|value| head(&value, MAX_VALUE_CHARS).into()), length })
+    }
+}
