@@ -1,6 +1,7 @@
 //! All of gridwright's logic. The Lambda functions and the local binary are thin shells around it.
 
 pub mod access;
+mod admin;
 mod app;
 #[cfg(feature = "aws")]
 pub mod aws;

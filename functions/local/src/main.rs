@@ -2,6 +2,7 @@
 
 mod cli;
 mod serve;
+mod site;
 
 use cli::{Cli, Command};
 use shared::local::{

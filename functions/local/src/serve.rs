@@ -13,7 +13,7 @@ pub async fn serve(layers: Layers) -> Result<(), BootError> {
     let listener = listener.map_err(|error| format!("listen: {} cannot be used: {error}", config.listen))?;
     let address = format!("http://{}", listener.local_addr()?);
     let app = local::app(config, &data_dir, Some(address.parse()?))?;
-    let router = shared::http::router(&app, |_| true);
+    let router = shared::http::router(&app, |_| true).merge(crate::site::router());
 
     let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
     let serve = async {

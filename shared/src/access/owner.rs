@@ -3,7 +3,7 @@
 use super::Caller;
 use crate::{
     error::{Error, Result},
-    records::{Condition, Content},
+    records::{Condition, Content, Key},
     workspace::Workspace,
 };
 use serde::{Deserialize, Serialize};
@@ -15,6 +15,12 @@ struct Owner {
     id: String,
 }
 
+impl Workspace {
+    pub fn owner_key(&self) -> Key {
+        self.key(SORT)
+    }
+}
+
 impl Caller {
     /// Refuses a workspace that this caller may not reach. True if the caller must claim it before acting in it.
     pub async fn enter(&self, workspace: &Workspace) -> Result<bool> {
@@ -22,7 +28,7 @@ impl Caller {
         if !self.is_subject {
             return Ok(false);
         }
-        match workspace.app.records.read(&workspace.key(SORT)).await? {
+        match workspace.app.records.read(&workspace.owner_key()).await? {
             Some(owner) => self.check_owner(&owner).map(|()| false),
             None => Ok(true),
         }
@@ -32,7 +38,7 @@ impl Caller {
     pub async fn claim(&self, workspace: &Workspace) -> Result<()> {
         let ours = Content::new(&Owner { id: self.id.clone() }, None)?;
         let written =
-            workspace.app.records.write(&workspace.key(SORT), ours.into(), Condition::Absent).await?;
+            workspace.app.records.write(&workspace.owner_key(), ours.into(), Condition::Absent).await?;
         match written.found.map(|item| item.read()).transpose()?.flatten() {
             Some(owner) => self.check_owner(&owner),
             None => Ok(()),

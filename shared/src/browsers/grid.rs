@@ -80,6 +80,10 @@ impl Browsers for Grid {
         Ok(self.driver.status().await?)
     }
 
+    async fn queued(&self) -> Option<usize> {
+        self.driver.queue().await.ok().map(|waiting| waiting.len())
+    }
+
     fn custody(&self, handle: &Handle) -> Custody {
         if handle.home == self.home { Custody::Ours } else { Custody::Theirs }
     }

@@ -80,6 +80,11 @@ pub trait Browsers: Send + Sync {
     /// Keeps no browser alive.
     async fn listing(&self) -> Result<Listing>;
 
+    /// How many requests for a browser are waiting, where that is known.
+    async fn queued(&self) -> Option<usize> {
+        None
+    }
+
     fn custody(&self, handle: &Handle) -> Custody;
 
     /// The Grid's or the drivers' own addresses, which no page may be sent to.

@@ -143,7 +143,7 @@ impl Call {
             outcome: outcome.as_ref().map_or_else(|error| error.code(), |_| "ok").into(),
             ms: self.timings().total_ms as u64,
         };
-        let item = turn.history_item(&entry).ok().filter(|_| turn.state.opening.is_some());
+        let item = turn.history_item(&entry).ok().filter(|_| turn.state.is_worth_keeping());
         let record = async {
             if let Some((key, content)) = item
                 && let Err(error) = self.app.records.put(&key, content).await

@@ -80,6 +80,9 @@ pub async fn run(
 
 impl Job<'_> {
     async fn with_browser(&self, turn: &mut Turn, notes: &mut CallNotes) -> Result<Reply> {
+        if self.tool.effects != Effects::Reads || self.url.is_some() {
+            turn.refuse_if_controlled().await?;
+        }
         if turn.state.browser.is_some() {
             match self.on_held_browser(turn).await {
                 Err(Error::Driver(DriverError::Gone)) => turn.reap(None).await?,

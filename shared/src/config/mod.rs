@@ -59,6 +59,7 @@ section!(Config {
     files: Files,
     secrets: Secrets,
     recording: Recording,
+    live: Live,
     #[serde(skip)]
     sources: IndexMap<String, Source>,
 });
@@ -183,6 +184,11 @@ section!(Secrets {
     dirs: Vec<String>,
     /// On AWS, what the names of secrets in Secrets Manager start with
     prefix: Option<String>,
+});
+
+section!(Live {
+    /// Whether operators may watch and control a browser on a node that reports no VNC
+    any_node: bool,
 });
 
 section!(Recording {

@@ -74,6 +74,14 @@ pub enum Error {
     #[error("this workspace is busy with {0}: retry when it has finished")]
     Busy(String),
     #[error(
+        "a person has control of this browser, so nothing was sent: call await_control to wait for it. Reads still work"
+    )]
+    Controlled,
+    #[error("{0}")]
+    ControlRefused(&'static str),
+    #[error(transparent)]
+    NoLiveView(crate::workspace::NoLiveView),
+    #[error(
         "this call was cut short because the browser was ended; whatever it had already sent may have happened"
     )]
     Ended,
@@ -190,6 +198,9 @@ impl Error {
             Self::TooManyBrowsers(_) => (503, "too_many_browsers"),
             Self::NoBrowser => (400, "no_browser"),
             Self::Busy(_) => (409, "busy"),
+            Self::Controlled => (409, "controlled"),
+            Self::ControlRefused(_) => (409, "control_refused"),
+            Self::NoLiveView(_) => (404, "no_live_view"),
             Self::Ended => (409, "ended"),
             Self::LeaseLost => (409, "lease_lost"),
             Self::Reopened(_) => (409, "reopened"),

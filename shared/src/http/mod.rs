@@ -66,6 +66,7 @@ pub fn endpoints() -> Vec<Endpoint> {
         links::endpoints(),
         crate::secrets::routes::endpoints(),
         health::endpoints(),
+        crate::admin::endpoints(),
         access::endpoints(),
     ]
     .into_iter()

@@ -36,7 +36,10 @@ impl ServerTool for EndBrowser {
     async fn run(call: &Call, _args: Args) -> Result<Output> {
         let workspace = call.workspace()?;
         let mut turn = call.in_store(workspace.take_turn(Purpose::end())).await?;
-        let ended = call.in_browser(turn.end(Party::Caller)).await;
+        let ended = match turn.refuse_if_controlled().await {
+            Ok(()) => call.in_browser(turn.end(Party::Caller)).await,
+            refused => refused,
+        };
         call.finish(turn, Self::NAME, None, ended).await?;
         Ok(Output { success: true, workspace: workspace.name.to_string() })
     }

@@ -1,6 +1,7 @@
 //! The tools. Each is declared once; its MCP tool, HTTP routes, OpenAPI operation and reference entry derive from that.
 
 mod assert;
+mod await_control;
 mod declaration;
 mod dialog;
 mod drag;
@@ -46,6 +47,7 @@ static TOOLS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
         Declaration::page::<frame::Frame>(),
         Declaration::page::<dialog::Dialog>(),
         Declaration::page::<resize::Resize>(),
+        Declaration::server::<await_control::AwaitControl>(),
         Declaration::server::<keep_file::KeepFile>(),
         Declaration::server::<read_resource::ReadResource>(),
     ]

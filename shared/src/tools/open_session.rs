@@ -122,6 +122,7 @@ async fn twins_outcome(turn: &Turn) -> Option<Result<Output, ShownError>> {
 }
 
 async fn open(call: &Call, turn: &mut Turn, args: &Args, defaults: &Settings) -> Result<Output> {
+    turn.refuse_if_controlled().await?;
     let earlier = turn.opening().await?.resolved;
     let resolved = Resolved::cascade(&call.app.config.session, defaults, &earlier, &args.settings)?;
     let plan = turn.plan(call, resolved, &args.settings).await?;

@@ -118,6 +118,11 @@ impl Driver {
         self.command(Method::GET, "/status", None, CONNECT_TIMEOUT).await
     }
 
+    /// A Grid's waiting requests. They hold capabilities, so they are only to be counted.
+    pub async fn queue(&self) -> Result<Vec<serde::de::IgnoredAny>, DriverError> {
+        self.command(Method::GET, "/se/grid/newsessionqueue/queue", None, CONNECT_TIMEOUT).await
+    }
+
     pub fn session(&self, id: SessionId, socket: String) -> Session {
         Session { driver: self.clone(), id, socket }
     }

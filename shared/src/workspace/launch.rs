@@ -72,6 +72,9 @@ impl Turn {
 
     /// The workspace must hold no browser. On any failure it still holds none, and none is left running.
     pub async fn launch(&mut self, call: &Call, plan: Plan, first_page: Option<&Url>) -> Result<Launched> {
+        if self.state.opening.is_none() {
+            self.state.last_used = clock::now_secs();
+        }
         let (app, before) = (self.workspace.app.clone(), self.state.clone());
         call.report("waiting for a browser");
         let started = self.permit().unless_lost(call.in_browser(app.browsers.open(&plan.built))).await?;

@@ -45,6 +45,11 @@ impl Purpose {
         Self { patience: Duration::ZERO, ..Self::call(tool) }
     }
 
+    /// Waits out a quick call, but not a slow one.
+    pub fn briefly(tool: &'static str) -> Self {
+        Self { patience: Duration::from_secs(1), ..Self::call(tool) }
+    }
+
     /// Voids the lease of any other call.
     pub fn end() -> Self {
         Self::call(END)
@@ -58,6 +63,11 @@ impl Purpose {
 /// A holder is written as `<token> <tool> <fingerprint>`.
 fn part_of(holder: &str, index: usize) -> &str {
     holder.split(' ').nth(index).unwrap_or_default()
+}
+
+/// The tool that has the turn, by a workspace's state item.
+pub fn running_tool(item: &Item) -> Option<&str> {
+    item.hold.as_ref().filter(|hold| hold.until_ms > clock::now_ms()).map(|hold| part_of(&hold.holder, 1))
 }
 
 /// Tells this process's other calls at once that a lease has changed hands. Other processes find out by polling.

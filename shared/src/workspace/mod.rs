@@ -1,11 +1,13 @@
 //! A workspace: a name that holds at most one browser and outlives it.
 
 mod concealing;
+pub mod control;
 mod driving;
 mod ending;
 pub mod history;
 mod launch;
 mod lease;
+mod live_view;
 mod name;
 mod opening;
 pub mod reaper;
@@ -14,7 +16,8 @@ mod state;
 mod turn;
 
 pub use launch::Launched;
-pub use lease::{Permit, Purpose, Signals};
+pub use lease::{Permit, Purpose, Signals, running_tool};
+pub use live_view::NoLiveView;
 pub use name::WorkspaceName;
 pub use opening::{Opening, Ran};
 pub use settings::{Resolved, SetBy, Settings};

@@ -103,7 +103,7 @@ async fn each_live<T, F: Future<Output = T>>(
 async fn tend(workspace: Workspace, item: Item, listed: &Listed) -> Result<Verdict> {
     let app = &workspace.app;
     let state: State = item.read()?.unwrap_or_default();
-    let in_call = item.hold.is_some_and(|hold| hold.until_ms > clock::now_ms());
+    let in_call = super::running_tool(&item).is_some();
     let Some(held) = state.browser.as_ref().filter(|_| !in_call) else { return Ok(Verdict::Spared) };
     let limit = app.config.session.idle_timeout.min(app.config.workspace.ttl);
 
@@ -114,7 +114,7 @@ async fn tend(workspace: Workspace, item: Item, listed: &Listed) -> Result<Verdi
             true
         }
         Custody::Theirs => return Ok(Verdict::Spared),
-        Custody::Ours if idle_secs(&state) > limit => {
+        Custody::Ours if idle_secs(&state) > limit && !workspace.control(held).await?.involves_a_person() => {
             let still_idle = |state: &State, _: &Held| (idle_secs(state) > limit).then_some(Some(limit));
             let reaped = reap_if(&workspace, Purpose::if_free(REAP), still_idle).await?;
             return Ok(if reaped { Verdict::Reaped } else { Verdict::Spared });

@@ -27,6 +27,9 @@ pub struct State {
     /// A call died holding the lease, and no caller has been told yet.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub interrupted: bool,
+    /// A person has taken control, and may still have it: [`super::control::Control`] knows.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub controlled: bool,
     pub window: Option<Window>,
     /// Its URL and title are scrubbed.
     pub page: PageState,
@@ -79,6 +82,11 @@ pub struct Reaped {
 }
 
 impl State {
+    /// An open has been tried. One that failed is kept too, so that an operator can see it.
+    pub fn is_worth_keeping(&self) -> bool {
+        self.opening.is_some() || self.last_used > 0
+    }
+
     /// A call that was cut short may have typed a secret. No process knows this version, so the next one reads the record.
     pub(super) fn doubt_typed(&mut self) {
         self.typed = Some(String::new());

@@ -72,15 +72,15 @@ impl Turn {
 
     pub async fn release(self) -> Result<()> {
         self.renewal.abort();
-        match self.state.opening {
-            Some(_) => self.lease.release(Some(self.content(&self.state)?)).await,
-            None => self.lease.discard().await,
+        match self.state.is_worth_keeping() {
+            true => self.lease.release(Some(self.content(&self.state)?)).await,
+            false => self.lease.discard().await,
         }
     }
 
     /// Releases the turn and removes the state, for a workspace that is being deleted.
     pub async fn discard(mut self) -> Result<()> {
-        self.state.opening = None;
+        self.state = State::default();
         self.release().await
     }
 

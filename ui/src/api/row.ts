@@ -22,7 +22,7 @@ export interface Row {
   last_used: number | null;
   browser: string | null;
   version: string | null;
-  window: string | null;
+  window: { width: number; height: number } | null;
   url: string | null;
   title: string | null;
   grid_timeout: number | null;

@@ -6,6 +6,8 @@ export const sources = {
   file: { tone: "info", hint: "From the config file" },
   env: { tone: "accent", hint: "From the environment" },
   flag: { tone: "warn", hint: "From a command-line flag" },
+  secret: { tone: "accent", hint: "From AWS Secrets Manager" },
+  generated: { tone: "good", hint: "Made on the first run and kept in the data folder" },
 
   flow: { tone: "plain", hint: "gridwright itself needs it" },
   config: { tone: "info", hint: "From the server's configuration" },

@@ -12,7 +12,7 @@ export function sampleRow(changes: Partial<Row> = {}): Row {
     last_used: 1_800_000_060,
     browser: "chrome",
     version: "152.0",
-    window: "1280x900",
+    window: { width: 1280, height: 900 },
     url: "https://shop.test/",
     title: "Shop",
     grid_timeout: 300,

@@ -14,6 +14,7 @@ export function isGone(row: Row): boolean {
 function browserState(row: Row): State {
   if (row.live) return { label: "live", tone: "good" };
   if (row.running === "open_session") return { label: "opening", tone: "info" };
+  if (row.running === "end_browser") return { label: "ending", tone: "plain" };
   if (row.ended) return { label: "ended", tone: "plain" };
   if (isGone(row)) return { label: "reaped", tone: "plain" };
   if (row.attached) return { label: "unknown", tone: "warn" };

@@ -14,7 +14,6 @@
 
 {#snippet address(node: GridNode)}
   <code class="clip">{node.address}</code>
-  {#if node.version}<span class="clip muted small">Selenium {node.version}</span>{/if}
 {/snippet}
 
 {#snippet availability(node: GridNode)}
@@ -44,7 +43,7 @@
 <Table
   label="Nodes"
   items={nodes}
-  key={(node) => node.id}
+  key={(_, index) => index}
   columns={[
     { label: "Node", cell: address },
     { label: "State", width: "110px", cell: availability },

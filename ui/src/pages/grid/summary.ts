@@ -1,9 +1,7 @@
 export interface GridNode {
-  id: string;
   address: string;
   /** `UP`, `DRAINING` or `DOWN`. */
   availability: string;
-  version: string | null;
   browsers: { name: string; version: string | null }[];
   used: number;
   slots: number;

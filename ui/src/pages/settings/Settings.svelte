@@ -5,6 +5,7 @@
   import PageHeader from "../../components/PageHeader.svelte";
   import Search from "../../components/Search.svelte";
   import SourcePill from "../../components/SourcePill.svelte";
+  import type { Source } from "../../components/sources.ts";
   import Table from "../../components/Table.svelte";
   import { orDash } from "../../lib/format.ts";
   import { Poll } from "../../lib/poll.svelte.ts";
@@ -13,7 +14,8 @@
     key: string;
     env: string;
     value: Json;
-    source: "default" | "file" | "env" | "flag";
+    help: string;
+    source: Source;
   }
 
   const poll = new Poll<{ settings: Setting[] }>(() => "/settings", 60_000);
@@ -22,7 +24,8 @@
   const matches = ({ key, env }: Setting): boolean => `${key} ${env}`.toLowerCase().includes(query);
 </script>
 
-{#snippet name({ key }: Setting)}<code class="wrap">{key}</code>{/snippet}
+{#snippet name({ key, help }: Setting)}<code class="wrap">{key}</code>
+  <p class="muted small">{help.replaceAll("`", "")}</p>{/snippet}
 {#snippet variable({ env }: Setting)}<code class="wrap muted">{env}</code>{/snippet}
 {#snippet value({ value }: Setting)}<code class="wrap">{orDash(value)}</code>{/snippet}
 {#snippet source({ source }: Setting)}<SourcePill {source} />{/snippet}
@@ -40,10 +43,10 @@
         {items}
         key={(setting) => setting.key}
         columns={[
-          { label: "Setting", width: "25%", cell: name },
+          { label: "Setting", width: "36%", cell: name },
           { label: "Value", cell: value },
-          { label: "Variable", width: "25%", minor: true, cell: variable },
-          { label: "Source", width: "96px", end: true, cell: source },
+          { label: "Variable", width: "230px", minor: true, cell: variable },
+          { label: "Source", width: "108px", end: true, cell: source },
         ]}
       />
     {:else}

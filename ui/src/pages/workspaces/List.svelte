@@ -41,9 +41,13 @@
     {#if workspaces.length}
       <Rows rows={workspaces} />
     {:else if next || paging.number > 1}
-      <Empty icon="search" title="Nothing on this page" detail="Try the next page or the one before." />
+      <Empty
+        icon="search"
+        title="Nothing on this page"
+        detail={next ? "There are more names to look through." : "The list ends here."}
+      />
     {:else if query}
-      <Empty icon="search" title="No workspace matches" detail="No workspace's name starts with “{query}”." />
+      <Empty icon="search" title="No workspace matches" detail="No workspace's name holds “{query}”." />
     {:else}
       <Connect />
     {/if}

@@ -10,7 +10,9 @@
   import type { TabProps } from "../tabs.ts";
 
   interface Call {
+    n: number;
     at: number;
+    who: string;
     tool: string;
     target: string | null;
     /** `ok`, or the error's code. */
@@ -31,6 +33,7 @@
     label={call.outcome}
     tone={call.outcome === "ok" ? "good" : "bad"}
   />{/snippet}
+{#snippet who(call: Call)}<span class="clip muted">{call.who}</span>{/snippet}
 {#snippet took(call: Call)}<span class="muted">{duration(call.ms)}</span>{/snippet}
 {#snippet when(call: Call)}<span class="muted"><Ago at={call.at} /></span>{/snippet}
 
@@ -40,11 +43,12 @@
       <Table
         label="Calls"
         items={calls}
-        key={(_, index) => index}
+        key={(call) => `${call.n} ${call.at}`}
         columns={[
           { label: "Tool", width: "160px", cell: tool },
           { label: "Target", cell: target },
           { label: "Outcome", width: "170px", cell: outcome },
+          { label: "Who", width: "130px", minor: true, cell: who },
           { label: "Took", width: "80px", end: true, minor: true, cell: took },
           { label: "When", width: "120px", end: true, minor: true, cell: when },
         ]}

@@ -12,6 +12,7 @@ export const folders = {
   screenshots: "Screenshots",
   downloads: "Downloads",
   recordings: "Recordings",
+  uploads: "Uploads",
   kept: "Kept",
 };
 
@@ -21,6 +22,7 @@ export const whenEmpty: Record<Folder, string> = {
   screenshots: "Each screenshot that an agent takes is saved here.",
   downloads: "Files that the browser downloads are copied here, and outlive it.",
   recordings: "A browser opened with record=true leaves its video here after it ends.",
+  uploads: "Large files that an agent sends ahead, to give to a page, wait here.",
   kept: "Other files expire. Keep one, and it stays here until it is deleted.",
 };
 

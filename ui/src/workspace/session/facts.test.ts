@@ -17,6 +17,7 @@ describe("the workspace card", () => {
   });
 
   test("calls an unset size the default window", () => {
+    expect(asked({}).Window).toBe("1280 × 900");
     expect(asked({ window: null }).Window).toBe("default window");
   });
 

@@ -30,7 +30,11 @@ export function workspaceFacts(row: Row): Fact[] {
       value: row.browser ? dotted(row.browser, row.asked_version ?? "latest") : EMPTY,
       setBy: setBy(row, "browser", "version"),
     },
-    { label: "Window", value: row.window ?? "default window", setBy: setBy(row, "width", "height") },
+    {
+      label: "Window",
+      value: row.window ? `${row.window.width} × ${row.window.height}` : "default window",
+      setBy: setBy(row, "width", "height"),
+    },
   ];
   if (row.headless) facts.push({ label: "Headless", value: "on", setBy: setBy(row, "headless") });
   if (row.live && row.recording) facts.push({ label: "Record", value: "on", setBy: setBy(row, "record") });
