@@ -12,6 +12,7 @@ import {
   SELENIUM_JAR,
 } from "./programs.ts";
 import { freePort, Resource, scratch } from "./resource.ts";
+import { until } from "./wait.ts";
 
 export interface GridOptions {
   /** Slots for each browser. */
@@ -54,6 +55,8 @@ export class Grid extends Resource {
   /** Ends a session behind its owner's back. */
   async quit(id: string): Promise<void> {
     await (await fetch(`${this.url}/session/${id}`, { method: "DELETE" })).arrayBuffer();
+    // The listing lags behind the reply.
+    await until("the Grid to drop the session", async () => !(await this.sessions()).includes(id));
   }
 
   async stop(): Promise<void> {

@@ -37,7 +37,7 @@ test("end_browser frees the slot and keeps the workspace, and the next open clea
   await agent.open({ url: home.url, width: 900, height: 700 });
   const before = await server.row(agent.workspace);
   assert.deepEqual(await agent.call("end_browser"), { success: true, workspace: agent.workspace });
-  assert.deepEqual(await server.liveSessionIds(), []);
+  await until("the slot to be free", async () => (await server.liveSessionIds()).length === 0);
   assertError(await agent.refused("outline"), "400 no_browser", "open_session");
 
   const { sent, ran, ended } = await server.row(agent.workspace);

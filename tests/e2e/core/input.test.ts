@@ -73,7 +73,7 @@ describe("loose input", () => {
   test("only http, https and about:blank load", async () => {
     for (const url of [
       "file:///gridwright-absent",
-      "javascript:1",
+      "javascript:void(0)",
       "data:text/html,hi",
       "chrome://version",
       "about:version",

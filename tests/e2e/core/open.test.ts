@@ -84,7 +84,10 @@ test("a second open ends the first browser and loads the last page, unless fresh
   await agent.open();
   await agent.call("navigate", { url: home.url });
   assert.equal((await agent.call("open_session")).url, home.url);
-  assert.deepEqual(await server.liveSessionIds(), server.sessionIds().slice(-1));
+  await until(
+    "only the second to be left",
+    async () => `${await server.liveSessionIds()}` === server.sessionIds().at(-1),
+  );
   assert.notEqual((await agent.call("open_session", { fresh: true })).url, home.url);
 });
 

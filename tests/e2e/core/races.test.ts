@@ -23,7 +23,7 @@ test("16 racing opens leave one browser, and 16 racing updates all land", async 
   const agents = racers();
   await using first = agents[0];
   await Promise.all(agents.map((agent) => agent.open({ url: home.url })));
-  assert.equal(await live(), 1);
+  await until("one browser to be left", async () => (await live()) === 1);
 
   // Two of these at once would read the same count.
   const script =
