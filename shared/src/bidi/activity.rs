@@ -25,6 +25,7 @@ pub struct Activity {
 #[derive(Debug)]
 struct Navigation {
     id: Option<String>,
+    url: Option<String>,
     started: u64,
     progress: Progress,
 }
@@ -42,6 +43,7 @@ struct Params {
     context: ContextId,
     parent: Option<ContextId>,
     navigation: Option<String>,
+    url: Option<String>,
     message: Option<String>,
 }
 
@@ -59,7 +61,7 @@ impl Activity {
     }
 
     pub(super) fn note(&mut self, name: &str, event: &Event) {
-        let Some(Params { context, parent, navigation: id, message }) = event.params() else { return };
+        let Some(Params { context, parent, navigation: id, url, message }) = event.params() else { return };
         self.clock += 1;
         let latest = self.navigations.get_mut(&context).filter(|latest| latest.id == id);
         match (name, latest) {
@@ -68,18 +70,24 @@ impl Activity {
             {
                 latest.progress = Progress::Failed;
             }
-            (
-                "navigationCommitted" | "domContentLoaded" | "downloadWillBegin" | "fragmentNavigated",
-                Some(latest),
-            ) => {
-                latest.progress = Progress::Done;
+            ("navigationCommitted" | "downloadWillBegin" | "fragmentNavigated", Some(latest)) => {
+                latest.progress = Progress::Done
+            }
+            // Chrome announces no commit for its error page or for a link's new tab. Firefox gives the old document's
+            // event the id of the navigation that is replacing it.
+            ("domContentLoaded", Some(latest))
+                if latest.progress == Progress::Failed || latest.url == url =>
+            {
+                latest.progress = Progress::Done
             }
             _ => {}
         }
         match name {
             "navigationStarted" => {
-                self.navigations
-                    .insert(context, Navigation { id, started: self.clock, progress: Progress::Pending });
+                self.navigations.insert(
+                    context,
+                    Navigation { id, url, started: self.clock, progress: Progress::Pending },
+                );
             }
             "contextCreated" => self.tabs_changed |= parent.is_none(),
             "contextDestroyed" => {

@@ -32,13 +32,13 @@ pub struct SetFiles<'a> {
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum Source {
-    Pointer { id: &'static str, actions: Vec<PointerAction> },
+    Pointer { id: String, actions: Vec<PointerAction> },
     Key { id: &'static str, actions: Vec<KeyAction> },
 }
 
 impl Source {
     pub fn mouse(actions: Vec<PointerAction>) -> Self {
-        Self::Pointer { id: "mouse", actions }
+        Self::Pointer { id: "mouse".into(), actions }
     }
 
     pub fn keyboard(actions: Vec<KeyAction>) -> Self {

@@ -1,6 +1,7 @@
 //! WebDriver BiDi: one socket, typed commands, and events. <https://www.w3.org/TR/webdriver-bidi/>
 
 pub mod activity;
+pub mod cdp;
 pub mod context;
 pub mod input;
 pub mod script;

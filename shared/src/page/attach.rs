@@ -22,7 +22,8 @@ impl Page {
     /// Runs before any work, on a socket that may be new or kept.
     pub async fn attach(&mut self) -> Result<()> {
         if self.activity(|activity| activity.is_attached) {
-            return self.follow_tabs().await.map(drop);
+            self.follow_tabs().await?;
+            return self.mend_popup().await;
         }
         let is_new_browser = self.state.tabs.is_empty();
         // Chrome subscribes a socket. Firefox subscribes the session, and is slow about it.
@@ -50,7 +51,7 @@ impl Page {
             self.look_for_dialog().await?;
         }
         self.link.bidi.activity().send_modify(|activity| activity.is_attached = true);
-        Ok(())
+        self.mend_popup().await
     }
 
     /// Runs after any work, even work that failed or was dropped half way.

@@ -24,7 +24,7 @@ pub struct Hit {
     /// Should find the same element on a later visit, within its own frame.
     pub selector: String,
     pub password: bool,
-    /// The frames that lead to it from the top, when a ref or the focus led out of the scope.
+    /// The frames that lead to it from the top.
     #[serde(default)]
     pub frames: Vec<String>,
     matched: Option<u32>,
@@ -93,9 +93,7 @@ impl Page {
     pub(super) async fn note_hit(&mut self, context: &ContextId, hit: Option<Hit>) -> Result<()> {
         let Some(mut hit) = hit else { return Ok(()) };
         self.news.matched = hit.matched.or(self.news.matched);
-        if *context != self.scope() {
-            hit.frames = self.frame_selectors(context).await?;
-        }
+        hit.frames = self.frame_selectors(context).await?;
         self.hits.push(hit);
         Ok(())
     }

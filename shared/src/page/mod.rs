@@ -15,6 +15,7 @@ mod listing;
 mod locate;
 mod navigation;
 mod pointer;
+mod popups;
 mod sandbox;
 mod script;
 mod selector;

@@ -6,6 +6,7 @@ use crate::{
         context::ContextId,
         input::{PerformActions, Point, PointerAction, ReleaseActions, Source},
     },
+    clock,
     error::{ElementCode, Error, PageFault, Result},
 };
 use PointerAction::{Down, Move, Up};
@@ -106,9 +107,16 @@ impl Page {
         }
     }
 
-    /// Without this, two quick clicks on one spot would make a double click. Nothing needs its reply.
-    fn reset_pointer(&self) {
-        drop(self.link.bidi.send(ReleaseActions { context: &self.state.tab }));
+    /// A mouse with no past, since two quick clicks on one spot would make a double click. Chrome counts clicks for each
+    /// source, and is slow to release one. Firefox counts them for the session.
+    fn new_mouse(&self) -> impl Fn(Vec<PointerAction>) -> Source + use<> {
+        let id = if self.is_firefox() {
+            drop(self.link.bidi.send(ReleaseActions { context: &self.state.tab }));
+            "mouse".into()
+        } else {
+            clock::now_ms().to_string()
+        };
+        move |actions| Source::Pointer { id: id.clone(), actions }
     }
 
     pub async fn point_at(&mut self, sought: &Sought, gesture: Gesture, glide: bool) -> Result<()> {
@@ -117,7 +125,7 @@ impl Page {
         let earlier_hits = self.hits.len();
         for _ in 0..AIMS {
             self.hits.truncate(earlier_hits);
-            self.reset_pointer();
+            let mouse = self.new_mouse();
             let args = json!({"hover": hover, "checked": checked});
             let (context, aim) = self.on_element::<Aim>(sought, Effect::None, "aim", args).await?;
             self.note_hit(&context, Some(aim.value.hit)).await?;
@@ -125,7 +133,7 @@ impl Page {
             self.carry_up(&context, point, "through").await?;
             let since = self.clock();
             self.state.took_input |= !hover;
-            self.perform(&context, Source::mouse(gesture.actions(point, glide))).await?;
+            self.perform(&context, mouse(gesture.actions(point, glide))).await?;
             match self.settle(&context, since).await?.verdict {
                 Some(Verdict::Missed) => {}
                 Some(Verdict::Unseen) if !hover && self.news.changes.is_empty() && self.clock() == since => {
@@ -149,7 +157,7 @@ impl Page {
             Destination::Element(to) => json!({"to": to}),
             Destination::By(by) => json!({"by": by}),
         };
-        self.reset_pointer();
+
         let (context, grip) = self.on_element::<Grip>(sought, Effect::None, "grip", args).await?;
         let Grip { hit, destination, from, to, native } = grip.value;
         self.note_hit(&context, Some(hit)).await?;
@@ -176,8 +184,9 @@ impl Page {
         to: Option<Point>,
         steps: i32,
     ) -> Result<Point> {
+        let mouse = self.new_mouse();
         let nudged = Point { x: from.x + if from.x < 8 { 8 } else { -8 }, y: from.y };
-        self.perform(context, Source::mouse(vec![Move(from), Down { button: LEFT }, Move(nudged)])).await?;
+        self.perform(context, mouse(vec![Move(from), Down { button: LEFT }, Move(nudged)])).await?;
         let end = match to {
             Some(to) => Ok(to),
             None => self.ask(context, "bringDestination", json!({})).await.map(|answer| answer.value),
@@ -185,8 +194,8 @@ impl Page {
         // If the destination cannot be reached, the source is let go where it was taken.
         let stop = *end.as_ref().unwrap_or(&from);
         let beside = Point { x: (stop.x - 1).abs(), ..stop };
-        self.perform(context, Source::mouse(path(nudged, beside, steps).collect())).await?;
-        self.perform(context, Source::mouse(vec![Move(stop), Up { button: LEFT }])).await?;
+        self.perform(context, mouse(path(nudged, beside, steps).collect())).await?;
+        self.perform(context, mouse(vec![Move(stop), Up { button: LEFT }])).await?;
         end
     }
 

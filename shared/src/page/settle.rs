@@ -160,7 +160,7 @@ impl Page {
             }
             (watch.report, watch.landed.head) = (Report::Head, None);
             let tab = self.tab();
-            if self.state.url.is_empty() || self.state.url == "about:blank" {
+            if self.is_blank() {
                 // A new tab is blank until its first navigation begins.
                 self.wait_for(STARTING, |activity| activity.navigation(&tab, watch.since).is_some()).await;
             }
@@ -171,6 +171,7 @@ impl Page {
         let mut staying = None;
         loop {
             self.await_navigation(context, watch).await?;
+            self.mend_popup().await?;
             let (before, cap) = (self.clock(), watch.left());
             let args = json!({"cap": cap.as_millis() as u64, "report": watch.report, "staying": staying});
             let mut answer = match self.ask_within::<Settled>(cap + REPORTING, context, "settle", args).await

@@ -14,6 +14,9 @@ pub struct PageState {
     pub(super) tab: ContextId,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) frame: Option<ContextId>,
+    /// See [`super::popups`].
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) in_new_popup: bool,
     pub(super) tabs: Vec<Tab>,
     pub(super) last_tab: u32,
     pub(super) last_ref: u64,

@@ -105,6 +105,7 @@ impl Page {
     async fn make_current(&mut self, tab: &ContextInfo) -> Result<()> {
         (self.state.tab, self.state.frame, self.state.left) = (tab.context.clone(), None, None);
         (self.state.url, self.state.title, self.knows_place) = (tab.url.clone(), String::new(), false);
+        self.state.in_new_popup = tab.original_opener.is_some() && !self.is_firefox();
         // Chrome does not paint a tab in the background. One that has closed again is caught up with later.
         let activated =
             self.served(FRAME_PATIENCE, self.link.bidi.send(Activate { context: &tab.context })).await;

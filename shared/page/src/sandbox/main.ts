@@ -65,7 +65,7 @@ async function outcomeOf(name: keyof typeof commands, args: string): Promise<obj
 
 /** Answers with JSON, followed by any windows and nodes that it refers to. */
 async function run(name: keyof typeof commands, args: string, nextRef: number): Promise<unknown> {
-  lendCounter(nextRef);
+  if (!lendCounter(nextRef)) return null;
   const outcome = await outcomeOf(name, args);
   const json = JSON.stringify({ outcome, next_ref: counter(), place: place() }, repair);
   const handles = takeHandles();

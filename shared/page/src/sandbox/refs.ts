@@ -9,8 +9,12 @@ const collected = new FinalizationRegistry<number>((number) => {
   if (!elements.get(number)?.deref()) elements.delete(number);
 });
 let next = 0;
+let lastLent = 0;
 
-export function lendCounter(counter: number): void {
+/** False for a command that the server gave up and a later one has overtaken, which must not run. */
+export function lendCounter(counter: number): boolean {
+  if (counter < lastLent) return false;
+  lastLent = counter;
   // Numbers from here up went out in a reply that never arrived.
   for (let number = counter; number < next; number++) {
     const element = elements.get(number)?.deref();
@@ -18,6 +22,7 @@ export function lendCounter(counter: number): void {
     elements.delete(number);
   }
   next = counter;
+  return true;
 }
 
 export const counter = (): number => next;

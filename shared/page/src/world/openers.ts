@@ -20,7 +20,9 @@ function beforeDetachedClick(element: unknown): void {
 
 export function trackOpeners(): void {
   for (const dialog of ["alert", "confirm", "prompt"] as const) {
-    wrap(window, dialog, (proceed) => {
+    wrap(window, dialog, (proceed, args) => {
+      // chromedriver drops an event that holds a lone surrogate, and the dialog would go unseen.
+      for (const at of [0, 1]) if (typeof args[at] === "string") args[at] = args[at].toWellFormed();
       const answer: unknown = proceed();
       signal("answered");
       return answer;

@@ -59,7 +59,9 @@ function isAnimating(): boolean {
 }
 
 function isStillLoading(): boolean {
-  if (!action.arrived || document.readyState === "complete") return false;
+  // Firefox's error pages never finish loading.
+  if (!action.arrived || document.readyState === "complete" || /^about:\w+error/.test(document.documentURI))
+    return false;
   const parsed = navigationEntry()?.domContentLoadedEventEnd;
   return !parsed || performance.now() < parsed + LOAD_GRACE_MS;
 }
@@ -125,9 +127,9 @@ export async function settle({ cap, report, staying }: Settling): Promise<Settle
   settled.verdict = disarm();
   if (settled.expects.includes("navigation")) return settled;
   if (mine.arrived) {
-    settled.loading ||= document.readyState !== "complete";
     settled.status = navigationEntry()?.responseStatus;
     settled.failure = failure();
+    settled.loading ||= document.readyState !== "complete" && settled.failure === undefined;
   }
   const root = document.documentElement as Element | null;
   if (root && report !== "none" && !missed && settled.failure === undefined) {
