@@ -67,7 +67,8 @@ test("the binary refuses a foreign Host, as a rebound name would send", async ()
     const [reply] = await once(http.get(local.url + path, { headers, agent: false }), "response");
     return reply.resume().statusCode;
   };
-  for (const path of ["/browser?workspace=a", "/mcp", "/"]) assert.equal(await status("rebound.test", path), 403, path);
+  for (const path of ["/browser?workspace=a", "/mcp", "/admin/workspaces"])
+    assert.equal(await status("rebound.test", path), 403, path);
   assert.equal(await status("localhost", "/browser?workspace=a"), 200);
 });
 

@@ -64,6 +64,8 @@ describe("one call at a time", { concurrency: true }, () => {
       const script = `document.body.innerHTML = '<button id="late" onclick="report(1)">Late</button>'; location.hash = "after"`;
       assert.equal((await successor.call("execute_script", { script })).previous_call, "unknown");
     } finally {
+      // What it sent while it held the lease was its right.
+      frozen.proxy.exchanges.splice(commands);
       holder.kill("SIGCONT");
     }
     assert.equal((await click).ok, false);
