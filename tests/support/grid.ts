@@ -82,6 +82,8 @@ export async function startGrid(options: GridOptions = {}): Promise<Grid> {
   const java = new Child(program("java"), [...quickStart, "-jar", SELENIUM_JAR, "standalone", "--config", config], {
     env: {
       ...process.env,
+      // As in Selenium's images. Without it Chrome can name no file outside ASCII.
+      LC_ALL: "C.UTF-8",
       DISPLAY: screen?.display,
       WAYLAND_DISPLAY: undefined,
       TMPDIR: folder,

@@ -81,6 +81,10 @@ impl Launcher {
     async fn start_driver(&self, built: &Built, folder: &Path) -> Result<(Guarded, Url)> {
         let mut command = Guarded::command(&self.programs.find(built.browser).await?.driver);
         command.env("TMPDIR", folder);
+        // In the C locale, as in a container or a service, Chrome on Linux can name no file outside ASCII.
+        if cfg!(target_os = "linux") {
+            command.env("LC_CTYPE", "C.UTF-8").env_remove("LC_ALL");
+        }
         if !built.headless {
             command.envs(self.display.variables().await?);
         }
