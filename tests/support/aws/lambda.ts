@@ -5,7 +5,7 @@ import path from "node:path";
 import { Child, type Env } from "../child.ts";
 import { BINARY } from "../programs.ts";
 import { Resource, scratch } from "../resource.ts";
-import { awsTool } from "./emulator.ts";
+import { awsEnv, awsTool } from "./emulator.ts";
 import { FUNCTIONS } from "./template.ts";
 
 /** The functions are built beside the local binary. */
@@ -30,9 +30,12 @@ export class Lambda extends Resource {
   private constructor(port: number) {
     super();
     this.url = `http://127.0.0.1:${port}`;
+    const { HOME, CARGO_HOME, RUSTUP_HOME } = process.env;
     const address = ["--invoke-address", "127.0.0.1", "--invoke-port", String(port)];
     this.#watch = new Child(awsTool("bin/cargo-lambda"), ["lambda", "watch", "--only-lambda-apis", "--disable-cors", ...address], {
       cwd: routingProject(),
+      // It runs `cargo metadata`, for which rustup needs its own folders.
+      env: { ...awsEnv(this.url), HOME, CARGO_HOME, RUSTUP_HOME },
     });
   }
 

@@ -7,8 +7,11 @@ export const isDynamoDb = (sent: Exchange): boolean => String(sent.headers["x-am
 const size = (item: Json = {}): number =>
   Object.entries<Json>(item).reduce((sum, [name, value]) => sum + name.length + Buffer.byteLength(value.S ?? value.N), 0);
 
-/** What DynamoDB bills for an UpdateItem: a unit for each KB of the whole item, before or after, whichever is larger. */
-function writeUnits({ body, reply = "{}" }: Exchange): number {
+/** What DynamoDB bills for a write: a unit for each KB of the whole item, before or after, whichever is larger. */
+function writeUnits({ headers, body, reply = "{}" }: Exchange): number {
+  const action = String(headers["x-amz-target"]).split(".")[1];
+  // A delete does not return its item, so it is counted at the least that it can cost.
+  if (action !== "UpdateItem") return action === "DeleteItem" ? 1 : 0;
   const { Key, ExpressionAttributeValues } = JSON.parse(body);
   const { Attributes, Item } = JSON.parse(reply);
   const set = Object.entries(ExpressionAttributeValues).flatMap(([name, value]) => (name === ":expected" ? [] : [[name.slice(1), value]]));
@@ -19,6 +22,5 @@ function writeUnits({ body, reply = "{}" }: Exchange): number {
 /** The DynamoDB requests among these, and their write units. The index is left out: only opening and ending write to it. */
 export function dynamoUsage(exchanges: Exchange[]): { requests: number; writeUnits: number } {
   const requests = exchanges.filter(isDynamoDb);
-  const writes = requests.filter((sent) => String(sent.headers["x-amz-target"]).endsWith("UpdateItem"));
-  return { requests: requests.length, writeUnits: writes.reduce((sum, sent) => sum + writeUnits(sent), 0) };
+  return { requests: requests.length, writeUnits: requests.reduce((sum, sent) => sum + writeUnits(sent), 0) };
 }

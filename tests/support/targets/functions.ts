@@ -73,7 +73,7 @@ export class FunctionsTarget implements Target {
     if (this.env.REAPER_INTERVAL) this.#schedule(Number(this.env.REAPER_INTERVAL) * 1000, this.#running.signal).catch(() => {});
   }
 
-  /** Lambda replaces an instance that has died. */
+  /** Lambda replaces an instance that has died. Here one also dies when its caller hangs up, which Lambda would hide. */
   async #keepRunning(name: string, stopped: AbortSignal): Promise<void> {
     while (!stopped.aborted) {
       const instance = this.lambda.spawn(name, this.env);
