@@ -63,7 +63,7 @@ export async function run(): Promise<string> {
   return [
     `The \`mcp\` function under \`cargo lambda watch\`, on ministack and a Grid. The targets for an action on a live browser
 are 3 DynamoDB requests, 4 write units, 2 ms of CPU and $12 a million. CPU is the function's own, kernel time included.
-Prices are for ${GIGABYTES * 1024} MB, from these durations and [the price list](cost-and-scale.md#cost).`,
+Prices are for ${GIGABYTES * 1024} MB, from these durations and [the price list](cost.md#cost).`,
     table(
       ["Call", "ms", "CPU, ms", "DynamoDB requests", "Write units", "S3 requests", "$ a million"],
       calls.map(([label], n) => [label, ...costRow(costs[n])]),
