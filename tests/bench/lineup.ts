@@ -8,9 +8,9 @@ import { Selenium } from "./contenders/selenium.ts";
 import { figure, ratio, table, type Timings } from "./measure.ts";
 
 /** Ours, the peers and the floor, in that order, none yet started. */
-export function lineup(): Contender[] {
+export function lineup(ours = new Gridwright()): Contender[] {
   return [
-    new Gridwright(),
+    ours,
     new Playwright(false),
     new Playwright(true),
     new DevTools(),

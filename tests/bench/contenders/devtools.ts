@@ -1,6 +1,6 @@
 import type { Transport } from "@modelcontextprotocol/client";
-import { LAUNCHER, LAUNCHER_ENV, PEERS } from "./browser.ts";
-import { McpContender, onLine, type Wanted, WINDOW } from "./contender.ts";
+import { LAUNCHER, LAUNCHER_ENV, PEERS, VIEWPORT } from "./browser.ts";
+import { McpContender, onLine, type Wanted } from "./contender.ts";
 
 const pageId = 1;
 
@@ -8,14 +8,7 @@ export class DevTools extends McpContender {
   readonly name = "DevTools MCP";
 
   protected transport(): Transport {
-    const browser = [
-      "--headless",
-      "--isolated",
-      "--executablePath",
-      LAUNCHER,
-      "--viewport",
-      `${WINDOW.width}x${WINDOW.height}`,
-    ];
+    const browser = ["--headless", "--isolated", "--executablePath", LAUNCHER, "--viewport", VIEWPORT];
     const offline = ["--no-usage-statistics", "--no-performance-crux"];
     const env = { ...LAUNCHER_ENV, CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: "1" };
     return this.stdio(process.execPath, [`${PEERS}/.bin/chrome-devtools-mcp`, ...browser, ...offline], env);

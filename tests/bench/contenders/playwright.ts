@@ -1,6 +1,6 @@
 import type { Transport } from "@modelcontextprotocol/client";
-import { LAUNCHER, LAUNCHER_ENV, PEERS } from "./browser.ts";
-import { McpContender, onLine, type Wanted, WINDOW } from "./contender.ts";
+import { LAUNCHER, LAUNCHER_ENV, PEERS, VIEWPORT } from "./browser.ts";
+import { McpContender, onLine, type Wanted } from "./contender.ts";
 
 export class Playwright extends McpContender {
   readonly name: string;
@@ -13,14 +13,7 @@ export class Playwright extends McpContender {
   }
 
   protected transport(): Transport {
-    const browser = [
-      "--headless",
-      "--isolated",
-      "--executable-path",
-      LAUNCHER,
-      "--viewport-size",
-      `${WINDOW.width}x${WINDOW.height}`,
-    ];
+    const browser = ["--headless", "--isolated", "--executable-path", LAUNCHER, "--viewport-size", VIEWPORT];
     return this.stdio(process.execPath, [`${PEERS}/@playwright/mcp/cli.js`, ...browser, ...this.#args], LAUNCHER_ENV);
   }
 

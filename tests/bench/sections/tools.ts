@@ -11,8 +11,8 @@ export const title = "Each tool, on small and large pages";
 const WORKBENCH = `<button id="go" onclick="last = 'click'" onmouseenter="last = 'hover'">Go</button>
 <button id="ask" onclick="last = confirm('Sure?')">Ask</button>
 <input id="text" aria-label="Text" onkeydown="last = event.key"> <input id="file" type="file" onchange="last = files[0].name">
-<span id="from" onmousedown="event.preventDefault()">From</span> <span id="to" onmouseup="last = 'dropped'">To</span>
-<iframe id="frame" height="30" srcdoc="Inside"></iframe><script>var last</script>`;
+<span id="from" onmousedown="event.preventDefault()">From</span> <span id="to" onmouseup="last = 'dropped'; this.textContent = 'To ' + ++drops">To</span>
+<iframe id="frame" height="30" srcdoc="Inside"></iframe><script>var last, drops = 0</script>`;
 
 interface Case {
   tool: string;
