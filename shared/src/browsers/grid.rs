@@ -1,6 +1,6 @@
 //! Browsers from a Selenium Grid 4.
 
-use super::{Browsers, Custody, Handle, Listing, Started, no_browser};
+use super::{Browsers, Custody, Handle, Listing, Started, listing::Recent, no_browser};
 use crate::{
     capabilities::{BrowserKind, Built, Host},
     error::{Error, Result},
@@ -17,6 +17,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use std::{
     io::{Cursor, Read, Write},
+    sync::Arc,
     time::Duration,
 };
 use url::Url;
@@ -30,6 +31,7 @@ pub struct Grid {
     driver: Driver,
     home: String,
     open_timeout: Duration,
+    recent: Recent,
 }
 
 impl Grid {
@@ -39,6 +41,7 @@ impl Grid {
             home: token::fingerprint(&driver.base().origin().ascii_serialization()),
             driver,
             open_timeout,
+            recent: Recent::default(),
         })
     }
 
@@ -76,8 +79,8 @@ impl Browsers for Grid {
         self.session(handle)?.quit().await
     }
 
-    async fn listing(&self) -> Result<Listing> {
-        Ok(self.driver.status().await?)
+    async fn listing(&self) -> Result<Arc<Listing>> {
+        self.recent.or_ask(async { Ok(self.driver.status().await?) }).await
     }
 
     async fn queued(&self) -> Option<usize> {

@@ -20,7 +20,7 @@ use crate::{
 use async_trait::async_trait;
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 use url::Url;
 
 /// What any process needs in order to reach a running browser.
@@ -77,8 +77,8 @@ pub trait Browsers: Send + Sync {
 
     async fn quit(&self, handle: &Handle) -> Result<(), DriverError>;
 
-    /// Keeps no browser alive.
-    async fn listing(&self) -> Result<Listing>;
+    /// Keeps no browser alive. A large Grid's may be some seconds old: see [`Listing::is_live`].
+    async fn listing(&self) -> Result<Arc<Listing>>;
 
     /// How many requests for a browser are waiting, where that is known.
     async fn queued(&self) -> Option<usize> {

@@ -18,7 +18,10 @@ async fn read(call: &Call) -> Result<Document> {
     let (settings, listing) = (opening.resolved.settings, listing.ok());
     let node = state.browser.as_ref().and_then(|held| listing.as_ref()?.node_of(&held.handle.id));
     // With the Grid down, whether a held browser lives is not known.
-    let live = (state.browser.is_none() || listing.is_some()).then_some(node.is_some());
+    let live = match &state.browser {
+        Some(held) => listing.as_ref().map(|listing| listing.is_live(&held.handle.id, held.started)),
+        None => Some(false),
+    };
     let is_attached = state.browser.is_some() && live != Some(false);
     Document::json(json!({
         "workspace": workspace.name.as_str(),

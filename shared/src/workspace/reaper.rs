@@ -3,15 +3,18 @@
 use super::{Held, LIVE_SHELF, Purpose, State, Workspace, WorkspaceName};
 use crate::{
     App,
-    browsers::Custody,
+    browsers::{Custody, Listing},
     clock,
     error::{Error, Result},
     records::{Item, Span},
-    webdriver::{DriverError, SessionId},
+    webdriver::DriverError,
 };
-use futures_util::{StreamExt, stream};
+use futures_util::{
+    StreamExt,
+    stream::{self, FuturesUnordered},
+};
 use serde::Serialize;
-use std::{collections::HashSet, sync::Arc};
+use std::{pin::pin, sync::Arc};
 
 const PAGE: usize = 500;
 const AT_ONCE: usize = 64;
@@ -36,13 +39,13 @@ enum Verdict {
 /// The sessions that the Grid listed, and when it was asked.
 struct Listed {
     at: u64,
-    ids: HashSet<SessionId>,
+    listing: Arc<Listing>,
 }
 
 pub async fn sweep(app: &Arc<App>) -> Result<Swept> {
     let at = clock::now_secs();
     let listing = app.browsers.listing().await.unwrap_or_default();
-    let listed = Listed { at, ids: listing.sessions().map(|(id, _)| id.clone()).collect() };
+    let listed = Listed { at, listing };
     let mut swept = Swept::default();
     for verdict in each_live(app, |workspace, item| tend(workspace, item, &listed)).await? {
         *match verdict {
@@ -82,22 +85,35 @@ async fn each_live<T, F: Future<Output = T>>(
     app: &Arc<App>,
     visit: impl Fn(Workspace, Item) -> F,
 ) -> Result<Vec<T>> {
-    let (mut results, mut after) = (Vec::new(), None);
-    loop {
-        let page = app.records.shelf(LIVE_SHELF, Span::new("", PAGE).after(after)).await?;
+    let pages = stream::try_unfold(Some(Span::new("", PAGE)), |span| async move {
+        let Some(span) = span else { return Ok::<_, Error>(None) };
+        let page = app.records.shelf(LIVE_SHELF, span).await?;
         // The shelf may lag, so each decision rests on the item itself.
-        let mut visits = Vec::new();
-        for item in app.records.get_many(&page.items).await? {
+        let items = app.records.get_many(&page.items).await?;
+        Ok(Some((items, page.next.map(|next| Span::new("", PAGE).after(Some(next))))))
+    });
+    // One queue across the pages, so that a browser that hangs holds up only itself.
+    let (mut pages, mut running, mut results) = (pin!(pages), FuturesUnordered::new(), Vec::new());
+    let outcome = loop {
+        let items = tokio::select! {
+            Some(result) = running.next() => { results.push(result); continue }
+            page = pages.next() => match page {
+                Some(Ok(items)) => items,
+                last => break last.transpose(),
+            },
+        };
+        for item in items {
+            if running.len() >= AT_ONCE {
+                results.extend(running.next().await);
+            }
             if let Some(name) = WorkspaceName::from_partition(&item.key.partition) {
-                visits.push(visit(Workspace::new(app, name), item));
+                running.push(visit(Workspace::new(app, name), item));
             }
         }
-        results.extend(stream::iter(visits).buffer_unordered(AT_ONCE).collect::<Vec<T>>().await);
-        after = page.next;
-        if after.is_none() {
-            return Ok(results);
-        }
-    }
+    };
+    // Even after a failed read, since they may hold leases.
+    results.extend(running.collect::<Vec<T>>().await);
+    outcome.map(|_| results)
 }
 
 async fn tend(workspace: Workspace, item: Item, listed: &Listed) -> Result<Verdict> {
@@ -124,9 +140,9 @@ async fn tend(workspace: Workspace, item: Item, listed: &Listed) -> Result<Verdi
             Err(DriverError::Gone) => true,
             // A failed or empty listing proves nothing, nor does one from before the browser started.
             Err(_)
-                if !listed.ids.is_empty()
+                if listed.listing.sessions().next().is_some()
                     && held.started < listed.at
-                    && !listed.ids.contains(&held.handle.id) =>
+                    && !listed.listing.is_live(&held.handle.id, held.started) =>
             {
                 true
             }

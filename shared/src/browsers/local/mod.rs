@@ -134,7 +134,7 @@ impl Browsers for LocalDrivers {
         Ok(())
     }
 
-    async fn listing(&self) -> Result<Listing> {
+    async fn listing(&self) -> Result<Arc<Listing>> {
         drop(self.running());
         self.spares.iter().for_each(Spares::drop_if_unwanted);
         let slot = |entry: Entry| Slot {
@@ -150,7 +150,7 @@ impl Browsers for LocalDrivers {
             session_timeout: None,
             slots,
         };
-        Ok(Listing { nodes: vec![node] })
+        Ok(Arc::new(Listing::of(vec![node])))
     }
 
     fn custody(&self, handle: &Handle) -> Custody {
