@@ -130,6 +130,8 @@ impl Call {
         outcome: Result<T>,
     ) -> Result<T> {
         let at = clock::now_secs();
+        let outcome =
+            if turn.permit().take_has_acted() { outcome.map_err(Error::after_acting) } else { outcome };
         if turn.state.browser.is_some() {
             turn.state.last_used = at;
         }

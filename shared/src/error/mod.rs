@@ -115,7 +115,7 @@ pub enum Error {
     Driver(#[from] DriverError),
     #[error("the {store} is unavailable ({cause}). A retry may work")]
     Store { store: &'static str, cause: String },
-    #[error("the call ran, but the record store then failed ({0}): look at the page before you repeat it")]
+    #[error("the call ran, but a store then failed ({0}): look at the page before you repeat it")]
     NotRecorded(String),
     #[error("this record was written by a newer gridwright (format {0}): upgrade this server")]
     NewerFormat(u64),
@@ -156,6 +156,15 @@ impl Error {
 
     pub fn noted(self, note: impl Into<String>) -> Self {
         Self::Noted { error: Box::new(self), note: note.into() }
+    }
+
+    /// A store's failure invites a retry, which would now act twice.
+    pub fn after_acting(self) -> Self {
+        match self {
+            Self::Store { cause, .. } => Self::NotRecorded(cause),
+            Self::Noted { error, note } => error.after_acting().noted(note),
+            other => other,
+        }
     }
 
     pub fn status(&self) -> u16 {
