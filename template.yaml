@@ -103,6 +103,7 @@ Globals:
       Variables:
         RECORDS_TABLE: !Ref Records
         BLOBS_BUCKET: !Ref Blobs
+        MONITOR_FUNCTION: !Sub ${AWS::StackName}-monitor
         FILES_TTL: !FindInMap [Days, !Ref FileRetentionDays, Seconds]
         AWS_LAMBDA_HTTP_IGNORE_STAGE_IN_PATH: "true"
 
@@ -119,7 +120,7 @@ Resources:
         Variables:
           RESPONSE_MODE: stream
           SETTINGS_SECRETS: !Sub ${AWS::StackName}/stack,${Settings},${CallerToken},${LinkKey}
-      Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy, !Ref ReadCallerToken]
+      Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy, !Ref ReadCallerToken, !Ref InvokeMonitor]
       Events:
         Post: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: /browser, ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 900000}}
 
@@ -145,7 +146,7 @@ Resources:
         Variables:
           RESPONSE_MODE: stream
           SETTINGS_SECRETS: !Sub ${AWS::StackName}/stack,${Settings},${CallerToken},${LinkKey}
-      Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy, !Ref ReadCallerToken]
+      Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy, !Ref ReadCallerToken, !Ref InvokeMonitor]
       Events:
         Post: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: /mcp, ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 900000}}
         # MCP clients try both of these and expect a 405, which only the function gives.
@@ -161,7 +162,7 @@ Resources:
         Variables:
           RESPONSE_MODE: stream
           SETTINGS_SECRETS: !Sub ${AWS::StackName}/stack,${Settings},${CallerToken},${LinkKey}
-      Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy, !Ref ReadCallerToken]
+      Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy, !Ref ReadCallerToken, !Ref InvokeMonitor]
       Events:
         GetBrowser: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /browser, ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 900000}}
         GetUnderBrowser: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/browser/{proxy+}", ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 900000}}
@@ -215,11 +216,28 @@ Resources:
       Environment:
         Variables:
           SETTINGS_SECRETS: !Sub ${StackSettings},${Settings}
-      Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy]
+      Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy, !Ref InvokeMonitor]
       # The next minute's sweep is the retry.
       EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}
       Events:
         EveryMinute: {Type: Schedule, Properties: {Schedule: rate(1 minute)}}
+
+  MonitorFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      # It invokes its own successor, so it is known by name, and Lambda must not take that for a runaway loop.
+      FunctionName: !Sub ${AWS::StackName}-monitor
+      RecursiveLoop: Allow
+      CodeUri: target/lambda/monitor/bootstrap.zip
+      Timeout: 900
+      # It mostly waits, and is billed for all of that time.
+      MemorySize: 256
+      Environment:
+        Variables:
+          SETTINGS_SECRETS: !Sub ${StackSettings},${Settings},${LinkKey}
+      Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy, !Ref InvokeMonitor]
+      # The reaper restarts one that has died.
+      EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}
 
   # The API
 
@@ -413,6 +431,16 @@ Resources:
             Action: ec2:*
             Resource: "*"
             Condition: {ArnLike: {lambda:SourceFunctionArn: !Sub "arn:${AWS::Partition}:lambda:*:*:function:*"}}
+
+  InvokeMonitor:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: lambda:InvokeFunction
+            Resource: !Sub arn:${AWS::Partition}:lambda:${AWS::Region}:${AWS::AccountId}:function:${AWS::StackName}-monitor
 
   ReadCallerToken:
     Type: AWS::IAM::ManagedPolicy

@@ -99,6 +99,7 @@ get_linters() {
 get_utilities() {
   get_curl
   have openssl || packages OpenSSL openssl openssl openssl
+  have ffmpeg || packages ffmpeg ffmpeg ffmpeg ffmpeg
   have ps || packages ps procps procps ""
 }
 

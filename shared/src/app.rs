@@ -2,10 +2,10 @@
 //! call may land on another process.
 
 use crate::{
-    access::Credentials, bidi::Sockets, blobs::Blobs, browsers::Browsers, config::Config, records::Records,
-    secrets::Secrets, webdriver::Connections, workspace::Signals,
+    access::Credentials, bidi::Sockets, blobs::Blobs, browsers::Browsers, capture::Invoker, config::Config,
+    records::Records, secrets::Secrets, webdriver::Connections, workspace::Signals,
 };
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use tokio_util::task::TaskTracker;
 use url::Url;
 
@@ -17,6 +17,8 @@ pub struct App {
     pub secrets: Secrets,
     pub runtime: Runtime,
     pub credentials: Credentials,
+    /// Set where monitors run in a function of their own.
+    pub monitor: OnceLock<Box<dyn Invoker>>,
     pub sockets: Sockets,
     pub signals: Signals,
     /// Calls run here, so that they finish when the caller hangs up. Wait for it before exiting or freezing.
@@ -60,6 +62,7 @@ impl App {
             secrets,
             runtime,
             credentials,
+            monitor: OnceLock::new(),
             sockets,
             signals,
             tasks,

@@ -13,3 +13,8 @@ pub fn now_secs() -> u64 {
 pub fn epoch_ms(time: SystemTime) -> u64 {
     time.duration_since(UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_millis() as u64)
 }
+
+/// For writing a time as a date.
+pub fn timestamp(epoch_ms: u64) -> jiff::Timestamp {
+    jiff::Timestamp::from_millisecond(epoch_ms as i64).unwrap_or_default()
+}

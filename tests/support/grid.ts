@@ -104,7 +104,7 @@ export async function startGrid(options: GridOptions = {}): Promise<Grid> {
   return grid;
 }
 
-async function startDisplay(): Promise<{ xvfb: Child; display: string }> {
+export async function startDisplay(): Promise<{ xvfb: Child; display: string }> {
   const xvfb = new Child(program("Xvfb"), [
     "-displayfd",
     "1",

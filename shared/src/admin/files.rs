@@ -5,6 +5,7 @@ use crate::{
     error::Result,
     files::{FileEntry, FileId, Files, Folder},
     http::Segments,
+    recordings::Recordings,
     resources::parameter,
     workspace::Workspace,
 };
@@ -26,14 +27,18 @@ pub async fn list(
     Segments(segments): Segments,
     Query(asked): Query<Parameters>,
 ) -> Result<Json<Value>> {
-    let (files, folder) = (files_of(named.workspace), Folder::parse(parameter(&segments, "folder"))?);
+    let (files, folder) = (files_of(named.workspace.clone()), Folder::parse(parameter(&segments, "folder"))?);
     if folder == Folder::Downloads {
         files.catch_up_on_downloads().await?;
     }
+    let awaited = match folder {
+        Folder::Recordings => Recordings::of(&named.workspace).collect().await?,
+        _ => Vec::new(),
+    };
     let cursor = asked.cursor.filter(|cursor| !cursor.is_empty());
     let page = files.list(Some(folder), cursor.as_deref(), PAGE).await?;
     let entries: Vec<FileEntry> = page.items.into_iter().map(on_own_origin).collect();
-    Ok(Json(json!({"files": entries, "next": page.next})))
+    Ok(Json(json!({"files": entries, "next": page.next, "awaited": awaited})))
 }
 
 pub async fn keep(named: Named, segments: Segments) -> Result<Json<FileEntry>> {

@@ -1,5 +1,6 @@
 //! The admin API, which the admin site calls.
 
+mod capture;
 mod files;
 mod grid;
 mod list;
@@ -35,6 +36,10 @@ pub fn endpoints() -> Vec<Endpoint> {
         route(Method::DELETE, "/admin/workspaces/{key}", workspace::delete),
         route(Method::DELETE, "/admin/workspaces/{key}/session", workspace::end),
         route(Method::GET, "/admin/workspaces/{key}/activity", workspace::activity),
+        route(Method::GET, "/admin/workspaces/{key}/console", capture::console),
+        route(Method::GET, "/admin/workspaces/{key}/network", capture::network),
+        route(Method::GET, "/admin/workspaces/{key}/network.har", capture::har),
+        route(Method::GET, "/admin/workspaces/{key}/network/{id}", capture::request),
         route(Method::GET, "/admin/workspaces/{key}/files/{folder}", files::list),
         route(Method::DELETE, "/admin/workspaces/{key}/files/{folder}/{name}", files::delete),
         route(Method::PUT, "/admin/workspaces/{key}/files/{folder}/{name}/kept", files::keep),

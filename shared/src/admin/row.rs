@@ -157,7 +157,7 @@ impl Row {
             insecure: settings.insecure == Some(true),
             headless: settings.headless == Some(true),
             recording: settings.record == Some(true),
-            capture: false,
+            capture: settings.capture == Some(true),
             set_by: resolved.set_by,
 
             sent: sent

@@ -2,8 +2,10 @@
 
 use super::Named;
 use crate::{
+    capture::Capture,
     error::{Error, Result},
     files::Files,
+    recordings::Recordings,
     records::Condition,
     workspace::{Party, Purpose, State, Turn},
 };
@@ -50,6 +52,8 @@ pub async fn delete(named: Named) -> Result<Json<Value>> {
 async fn clear(turn: &mut Turn) -> Result<()> {
     turn.end(Party::Admin).await?;
     let (workspace, records) = (&turn.workspace, &turn.workspace.app.records);
+    Capture::of(workspace).delete().await?;
+    Recordings::of(workspace).delete().await?;
     Files::new(workspace.clone(), None).delete_all().await?;
     let mut items = records.query_all(&workspace.name.partition(), "").await?;
     items.retain(|item| item.key != workspace.state_key() && item.key != workspace.owner_key());

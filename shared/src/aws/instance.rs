@@ -1,6 +1,6 @@
 //! What a function's process keeps between calls: its clients, and the app that its settings describe.
 
-use super::{sdk, settings::Settings};
+use super::{monitor::MonitorFunction, sdk, settings::Settings};
 use crate::{
     App, Runtime,
     blobs::S3,
@@ -120,6 +120,9 @@ impl Parts {
             secrets,
             Runtime::Function,
         );
+        if let Some(name) = variable("MONITOR_FUNCTION") {
+            app.monitor.get_or_init(|| Box::new(MonitorFunction(name)));
+        }
         Ok(Running { router: http::router(&app, |function| Some(function) == self.function), app })
     }
 }

@@ -1,7 +1,14 @@
 //! Hands a router, or the reaper, to Lambda's runtime.
 
 use super::instance::{Instance, Running, variable};
-use crate::{App, http::Function, log, workspace::reaper};
+use crate::{
+    App,
+    capture::{self, Job},
+    clock,
+    http::Function,
+    log,
+    workspace::reaper,
+};
 use axum::{
     body::{Body, HttpBody},
     http::header::CONTENT_LENGTH,
@@ -47,6 +54,21 @@ pub fn reap() -> ExitCode {
             }
         };
         lambda_runtime::run(service_fn(sweep)).await
+    })
+}
+
+/// The `main` of the function that listens to a captured browser.
+pub fn monitor() -> ExitCode {
+    run(async {
+        let instance = Instance::boot(None).await?;
+        let listen = async |event: LambdaEvent<Job>| {
+            let app = instance.running().await.app;
+            // cargo-lambda sends the time that is left, where Lambda sends the time at which it ends.
+            let (deadline_ms, now_ms) = (event.context.deadline, clock::now_ms());
+            let deadline_ms = if deadline_ms < now_ms / 2 { now_ms + deadline_ms } else { deadline_ms };
+            capture::monitor::run(app, event.payload, deadline_ms).await.map_err(Error::from)
+        };
+        lambda_runtime::run(service_fn(listen)).await
     })
 }
 

@@ -5,10 +5,11 @@ mod connector;
 pub mod emulator;
 mod instance;
 mod lambda;
+mod monitor;
 mod sdk;
 mod settings;
 #[cfg(test)]
 mod template_routes;
 
-pub use lambda::{reap, serve};
+pub use lambda::{monitor, reap, serve};
 pub(crate) use sdk::{explain, timeouts};

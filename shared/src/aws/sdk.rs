@@ -19,8 +19,7 @@ use std::time::Duration;
 /// Reads the variables that Lambda sets. Its credentials last as long as the process, so nothing refreshes them.
 pub fn configure(variable: impl Fn(&str) -> Option<String>) -> Result<SdkConfig, ConfigError> {
     let required = |name| required(&variable, name);
-    let (key, secret) = (required("AWS_ACCESS_KEY_ID")?, required("AWS_SECRET_ACCESS_KEY")?);
-    let credentials = Credentials::new(key, secret, variable("AWS_SESSION_TOKEN"), None, "environment");
+    let credentials = credentials(&variable)?;
 
     let endpoint = variable("AWS_ENDPOINT_URL");
     let needs_tls = endpoint.as_ref().is_none_or(|url| !url.starts_with("http:"));
@@ -43,6 +42,12 @@ pub fn configure(variable: impl Fn(&str) -> Option<String>) -> Result<SdkConfig,
         .stalled_stream_protection(StalledStreamProtectionConfig::disabled());
     builder.set_endpoint_url(endpoint);
     Ok(builder.build())
+}
+
+pub fn credentials(variable: impl Fn(&str) -> Option<String>) -> Result<Credentials, ConfigError> {
+    let (key, secret) =
+        (required(&variable, "AWS_ACCESS_KEY_ID")?, required(&variable, "AWS_SECRET_ACCESS_KEY")?);
+    Ok(Credentials::new(key, secret, variable("AWS_SESSION_TOKEN"), None, "environment"))
 }
 
 pub fn required(variable: impl Fn(&str) -> Option<String>, name: &str) -> Result<String, ConfigError> {

@@ -4,6 +4,7 @@ use super::{Blob, Blobs, Location, Served};
 use crate::{
     clock,
     error::{Error, Result},
+    recordings::inbox::{FolderInbox, Inbox},
     records::{Paged, Span},
 };
 use async_trait::async_trait;
@@ -95,6 +96,10 @@ impl Blobs for Folder {
         self.path(key).map(Location::File)
     }
 
+    fn inbox(&self, place: &str) -> Box<dyn Inbox> {
+        Box::new(FolderInbox { folder: self.0.join(place), blobs: self.0.clone() })
+    }
+
     async fn purge(&self, folder: &str, made_before: u64) -> Result<()> {
         self.run(folder, move |root, path| {
             for key in keys_under(root, path)? {
@@ -108,7 +113,7 @@ impl Blobs for Folder {
     }
 }
 
-fn if_found<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+pub fn if_found<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         other => other.map(Some),
@@ -120,7 +125,7 @@ fn describe(root: &Path, key: String) -> io::Result<Option<Blob>> {
     Ok(Some(Blob { key, size: file.len(), created: clock::epoch_ms(file.modified()?) / 1000 }))
 }
 
-fn keys_under(root: &Path, folder: &Path) -> io::Result<Vec<String>> {
+pub fn keys_under(root: &Path, folder: &Path) -> io::Result<Vec<String>> {
     let mut keys = Vec::new();
     for entry in if_found(fs::read_dir(folder))?.into_iter().flatten() {
         let entry = entry?;

@@ -3,7 +3,7 @@
 #[cfg(test)]
 pub mod contract;
 #[cfg(feature = "local")]
-mod folder;
+pub(crate) mod folder;
 #[cfg(feature = "aws")]
 mod s3;
 
@@ -14,6 +14,7 @@ pub use s3::S3;
 
 use crate::{
     error::Result,
+    recordings::inbox::Inbox,
     records::{Paged, Span},
 };
 use async_trait::async_trait;
@@ -59,6 +60,9 @@ pub trait Blobs: Send + Sync {
     async fn delete(&self, key: &str) -> Result<()>;
 
     async fn locate(&self, key: &str, served: &Served) -> Result<Location>;
+
+    /// The inbox that `recording.inbox` names.
+    fn inbox(&self, place: &str) -> Box<dyn Inbox>;
 
     /// A URL that takes the blob by `PUT`, if the store has its own. Otherwise our server takes it.
     async fn upload_url(&self, _key: &str, _lasts: Duration) -> Result<Option<String>> {

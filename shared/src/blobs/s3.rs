@@ -4,6 +4,7 @@ use super::{Blob, Blobs, Location, Served};
 use crate::{
     aws::{explain, timeouts},
     error::{Error, Result},
+    recordings::inbox::{Inbox, S3Inbox},
     records::{Paged, Span},
     token,
 };
@@ -28,9 +29,10 @@ const DOWNLOAD_URL_LIFE: Duration = Duration::from_secs(900);
 const RACE_ATTEMPTS: u32 = 4;
 const MAX_PAGE: usize = 1000;
 
+#[derive(Clone)]
 pub struct S3 {
-    client: Client,
-    bucket: String,
+    pub(crate) client: Client,
+    pub(crate) bucket: String,
 }
 
 impl S3 {
@@ -123,6 +125,10 @@ impl Blobs for S3 {
             .response_content_type(&served.content_type)
             .response_content_disposition(&served.content_disposition);
         Ok(Location::Url(get.presigned(lasting(DOWNLOAD_URL_LIFE)?).await.map_err(failed)?.uri().to_owned()))
+    }
+
+    fn inbox(&self, place: &str) -> Box<dyn Inbox> {
+        Box::new(S3Inbox { store: self.clone(), prefix: format!("{}/", place.trim_matches('/')) })
     }
 
     async fn upload_url(&self, key: &str, lasts: Duration) -> Result<Option<String>> {

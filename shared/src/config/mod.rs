@@ -58,6 +58,7 @@ section!(Config {
     reaper: Reaper,
     files: Files,
     secrets: Secrets,
+    capture: Capture,
     recording: Recording,
     live: Live,
     #[serde(skip)]
@@ -191,7 +192,21 @@ section!(Live {
     any_node: bool,
 });
 
+section!(Capture {
+    /// Seconds that captured entries outlive their browser
+    #[schemars(range(min = 1, max = 3650 * DAY))]
+    ttl: u64 = 10_800,
+    /// Seconds that one monitor listens before it hands over to the next
+    #[schemars(range(min = 1, max = DAY))]
+    shift: u64 = 780,
+});
+
 section!(Recording {
     /// Whether callers may pass `record=true`
     enabled: bool,
+    /// Where the Grid's recorder delivers videos: a folder (if relative, in the data folder's `blobs`), or on AWS a prefix of the bucket
+    inbox: String = "inbox".into(),
+    /// Seconds after its browser's end that a video which has not arrived counts as lost
+    #[schemars(range(min = 1, max = 30 * DAY))]
+    wait: u64 = 600,
 });

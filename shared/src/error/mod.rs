@@ -68,6 +68,8 @@ pub enum Error {
     DriverUnavailable(String),
     #[error("all {0} local browsers are in use (local.max_browsers): end one, or retry later")]
     TooManyBrowsers(usize),
+    #[error("capture could not start: {0}")]
+    CaptureUnavailable(String),
 
     #[error("this workspace has no browser: call open_session")]
     NoBrowser,
@@ -205,6 +207,7 @@ impl Error {
             Self::NodeFailed(_) => (503, "node_failed"),
             Self::DriverUnavailable(_) => (503, "driver_unavailable"),
             Self::TooManyBrowsers(_) => (503, "too_many_browsers"),
+            Self::CaptureUnavailable(_) => (503, "capture_unavailable"),
             Self::NoBrowser => (400, "no_browser"),
             Self::Busy(_) => (409, "busy"),
             Self::Controlled => (409, "controlled"),

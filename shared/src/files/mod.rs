@@ -173,6 +173,11 @@ impl Files {
         Ok(Paged { items, next })
     }
 
+    /// The blob's key for a file that is put in place by other means than [`Self::save`].
+    pub fn place_for(&self, folder: Folder, name: &str) -> String {
+        self.key(&FileId { folder, name: clean_name(name) })
+    }
+
     fn key(&self, id: &FileId) -> String {
         format!("{}{}", id.folder.prefix(&self.workspace.name), id.name)
     }

@@ -1,6 +1,7 @@
 //! The HTTP routes: one table, from which each function's router and the local binary's are built.
 
 mod body;
+mod har;
 mod health;
 mod links;
 pub mod openapi;
@@ -65,6 +66,7 @@ pub fn endpoints() -> Vec<Endpoint> {
         mcp::endpoints(),
         links::endpoints(),
         crate::secrets::routes::endpoints(),
+        har::endpoints(),
         health::endpoints(),
         crate::admin::endpoints(),
         access::endpoints(),

@@ -1,6 +1,7 @@
 //! The records seam: small items with one conditional write. DynamoDB and SQLite stand behind it, and every rule,
 //! leasing included, is written once above it.
 
+mod amend;
 #[cfg(test)]
 pub mod contract;
 mod document;

@@ -33,7 +33,7 @@ async fn read(call: &Call) -> Result<Document> {
         "settings": settings,
         "in_frame": is_attached && state.page.in_frame(),
         "recording": is_attached && settings.record == Some(true),
-        "capture": false,
+        "capture": is_attached && settings.capture == Some(true),
         "grid_timeout": listing.as_ref().and_then(|listing| listing.idle_timeout(node)),
     }))
 }

@@ -1,8 +1,9 @@
-use super::{Document, Parameters, Resource, parameter};
+use super::{Document, Parameters, Resource, number, parameter};
 use crate::{
     call::{Call, Reply},
-    error::{Error, Result},
+    error::Result,
     files::{FileId, Folder},
+    recordings::Recordings,
     text::head,
 };
 use serde_json::json;
@@ -54,8 +55,16 @@ async fn list(call: &Call, parameters: &Parameters) -> Result<Document> {
     if matches!(folder, None | Some(Folder::Downloads)) {
         files.catch_up_on_downloads().await?;
     }
+    let awaited = match folder {
+        None | Some(Folder::Recordings) => Recordings::of(&call.workspace()?).collect().await?,
+        Some(_) => Vec::new(),
+    };
     let page = files.list(folder, parameters.get("cursor").map(String::as_str), limit).await?;
-    Document::json(json!({"files": page.items, "next": page.next}))
+    let mut listing = json!({"files": page.items, "next": page.next});
+    if !awaited.is_empty() {
+        listing["awaited"] = json!(awaited);
+    }
+    Ok(Document::Json(listing))
 }
 
 async fn read(call: &Call, parameters: &Parameters) -> Result<Document> {
@@ -79,11 +88,4 @@ async fn read(call: &Call, parameters: &Parameters) -> Result<Document> {
 async fn upload_link(call: &Call, parameters: &Parameters) -> Result<Document> {
     call.claim_workspace().await?;
     Document::json(call.files()?.upload_link(parameter(parameters, "name")).await?)
-}
-
-fn number(parameters: &Parameters, name: &str) -> Result<Option<usize>> {
-    parameters
-        .get(name)
-        .map(|text| text.parse().map_err(|_| Error::invalid(format!("{name} must be a whole number"))))
-        .transpose()
 }

@@ -1,8 +1,11 @@
 //! What can be read without taking a turn. Each is an MCP resource, a GET route, and a `uri` for `read_resource`.
 
+mod capture;
 mod current;
 mod files;
 mod skill;
+
+pub use capture::har;
 
 use crate::{
     call::Call,
@@ -40,6 +43,10 @@ static RESOURCES: &[Resource] = &[
     files::FILE,
     files::UPLOAD_LINK,
     crate::secrets::routes::RESOURCE,
+    capture::CONSOLE,
+    capture::NETWORK,
+    capture::HAR,
+    capture::REQUEST,
     skill::SKILL,
     skill::REFERENCE,
 ];
@@ -128,4 +135,11 @@ impl Document {
 /// The value of a `{name}` segment, or of a query parameter if it was given; else empty.
 pub fn parameter<'a>(parameters: &'a Parameters, name: &str) -> &'a str {
     parameters.get(name).map_or("", String::as_str)
+}
+
+pub fn number(parameters: &Parameters, name: &str) -> Result<Option<usize>> {
+    parameters
+        .get(name)
+        .map(|text| text.parse().map_err(|_| Error::invalid(format!("{name} must be a whole number"))))
+        .transpose()
 }

@@ -12,6 +12,7 @@ mod frame;
 mod interact;
 mod keep_file;
 mod navigate;
+mod network_body;
 mod open_session;
 mod outline;
 mod press_key;
@@ -48,6 +49,7 @@ static TOOLS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
         Declaration::page::<dialog::Dialog>(),
         Declaration::page::<resize::Resize>(),
         Declaration::server::<await_control::AwaitControl>(),
+        Declaration::page::<network_body::NetworkBody>(),
         Declaration::server::<keep_file::KeepFile>(),
         Declaration::server::<read_resource::ReadResource>(),
     ]

@@ -72,7 +72,7 @@ impl Tool for OpenSession {
     const DESCRIPTION: &'static str = "Open this workspace's browser, ending any it holds. No arguments brings back the same \
         browser and page (fresh=true skips the page). These persist until passed again: browser, version (\"latest\" \
         clears), width, height, the timeouts (s), insecure (accept bad certificates), headless (faster, but sites spot \
-        it, and no recording or live view). record (video) does not. Last resort: capabilities, raw WebDriver ones, best \
+        it, and no recording or live view). record (video) and capture (console, network) do not. Last resort: capabilities, raw WebDriver ones, best \
         effort; vendor args and prefs merge into ours, losers come back in ignored; it persists, {} clears.";
     const EFFECTS: Effects = Effects::Replaces;
     type Args = Args;
@@ -143,7 +143,7 @@ async fn open(call: &Call, turn: &mut Turn, args: &Args, defaults: &Settings) ->
         width: turn.state.window.map(|window| window.width),
         height: turn.state.window.map(|window| window.height),
         recording: settings.record == Some(true),
-        capture: false,
+        capture: settings.capture == Some(true),
         settings: settings.shown(),
         ignored,
     };

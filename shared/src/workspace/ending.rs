@@ -1,7 +1,7 @@
 //! Quitting a workspace's browser.
 
 use super::{Ended, Party, Purpose, Reaped, Turn, Workspace};
-use crate::{clock, error::Result, files::Files, webdriver::DriverError};
+use crate::{capture::Capture, clock, error::Result, files::Files, webdriver::DriverError};
 use std::time::Duration;
 
 const LAST_DOWNLOADS_TIMEOUT: Duration = Duration::from_secs(20);
@@ -40,11 +40,17 @@ impl Turn {
         // Downloads go with the browser. One that has already gone has none to give, so a failure does not stop this.
         let files = Files::new(self.workspace.clone(), None);
         let _ = tokio::time::timeout(LAST_DOWNLOADS_TIMEOUT, files.collect_downloads(&held.handle)).await;
+        let capture = Capture::of(&self.workspace);
+        let captured = capture.catch_up().await;
         app.sockets.forget(&held.handle.id).await;
         match app.browsers.quit(&held.handle).await {
             // The Grid heard us and its node is broken: nothing more can be done, and its own timeout frees the slot.
             Ok(()) | Err(DriverError::Failed(_) | DriverError::Refused { .. }) => self.state.browser = None,
             Err(unheard) => return Err(unheard.into()),
+        }
+        if let Ok(Some(captured)) = captured {
+            // If this fails the monitor does it, or else the reaper.
+            let _ = capture.browser_ended(&captured).await;
         }
         Ok(())
     }

@@ -5,9 +5,11 @@ use crate::{
     browsers::Started,
     call::Call,
     capabilities::{self, Built, Host, Options, Refusal},
+    capture::Capture,
     clock,
     error::{Error, Result},
     page::{Page, PageFields},
+    recordings::Recordings,
 };
 use url::Url;
 
@@ -109,10 +111,17 @@ impl Turn {
         (self.state.ended, self.state.reaped, self.state.last_used) = (None, None, now);
         self.state.page = self.state.page.for_new_browser();
 
+        if settings.record == Some(true) {
+            Recordings::of(&self.workspace).expect(&started.handle.id).await?;
+        }
+        let capture = (settings.capture == Some(true)).then(|| Capture::of(&self.workspace));
         let (width, height) = (settings.width, settings.height);
         let (window, fields) = self
             .drive(call, async move |page: &mut Page| {
                 let window = page.set_up_browser(width, height).await?;
+                if let Some(capture) = capture {
+                    capture.start(&page.link.held.handle, &page.link.bidi).await?;
+                }
                 if let Some(url) = first_page {
                     page.go_to(url).await?;
                 }

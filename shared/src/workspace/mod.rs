@@ -5,6 +5,7 @@ pub mod control;
 mod driving;
 mod ending;
 pub mod history;
+mod holding;
 mod launch;
 mod lease;
 mod live_view;

@@ -4,8 +4,9 @@ use super::{Held, LIVE_SHELF, Purpose, State, Workspace, WorkspaceName};
 use crate::{
     App,
     browsers::{Custody, Listing},
-    clock,
+    capture, clock,
     error::{Error, Result},
+    recordings,
     records::{Item, Span},
     webdriver::DriverError,
 };
@@ -56,6 +57,8 @@ pub async fn sweep(app: &Arc<App>) -> Result<Swept> {
             Err(_) => &mut swept.failed,
         } += 1;
     }
+    let (captures, recordings) = tokio::try_join!(capture::sweep(app), recordings::sweep(app))?;
+    swept.failed += captures + recordings;
     Ok(swept)
 }
 

@@ -42,6 +42,8 @@ pub struct Settings {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub record: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub capture: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub capabilities: Option<Object>,
 }
 
@@ -74,6 +76,7 @@ impl Settings {
             insecure: on(self.insecure),
             headless: on(self.headless),
             record: on(self.record),
+            capture: on(self.capture),
             ..self.clone()
         }
     }

@@ -84,6 +84,13 @@ test("the smoke command passes", async () => {
   assert.match(await stack.run("smoke.py"), /ok +the workspace is removed/);
 });
 
+test("the roles let an open invoke the monitor, and the monitor store what it hears", async () => {
+  const agent = await connect("captured");
+  await agent.open({ capture: true, url: site.page(`<script>console.error("heard")</script>`).url });
+  const { entries, gaps } = await agent.call("read_resource", { uri: "workspace://console" });
+  assert.deepEqual([entries.map(({ text }: Json) => text), gaps], [["heard"], []]);
+});
+
 test("the scheduled reaper ends an idle browser and spares a busy one, and the next call reopens it", async () => {
   try {
     await until("the schedule had reaped the idle browser", async () => !(await grid.sessions()).includes(idleId), 150_000);

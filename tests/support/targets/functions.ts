@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { awsEnv, Emulator } from "../aws/emulator.ts";
+import { InvocationQueue } from "../aws/invocations.ts";
 import { Lambda, UNROUTED } from "../aws/lambda.ts";
 import { FUNCTIONS } from "../aws/template.ts";
 import type { Env } from "../child.ts";
@@ -25,6 +26,7 @@ export class FunctionsTarget implements Target {
   /** Between the functions and DynamoDB, S3 and Secrets Manager. */
   aws!: FaultProxy;
   lambda!: Lambda;
+  invocations!: InvocationQueue;
   readonly #options: FunctionsOptions;
   #earlierLogs = "";
   #running = new AbortController();
@@ -35,6 +37,8 @@ export class FunctionsTarget implements Target {
     target.aws = await FaultProxy.start(target.emulator.url);
     const stores = await target.emulator.createStores();
     target.env = { ...awsEnv(target.aws.url), ...stores, LINK_KEY: randomUUID(), PUBLIC_URL: target.url, ...settings };
+    target.invocations = await InvocationQueue.start(target.url);
+    target.env = { MONITOR_FUNCTION: "monitor", AWS_ENDPOINT_URL_LAMBDA: target.invocations.url, ...target.env };
     await target.#launch();
     return target;
   }
@@ -60,7 +64,7 @@ export class FunctionsTarget implements Target {
 
   async stop(): Promise<void> {
     await this.#kill();
-    await Promise.all([this.aws.stop(), this.emulator.stop()]);
+    await Promise.all([this.aws.stop(), this.invocations.stop(), this.emulator.stop()]);
   }
 
   async #launch(): Promise<void> {

@@ -1,6 +1,8 @@
 import type { Component } from "svelte";
 import type { Row } from "../api/row.ts";
 import Activity from "./activity/Activity.svelte";
+import Console from "./capture/Console.svelte";
+import Network from "./capture/Network.svelte";
 import Files from "./files/Files.svelte";
 import Live from "./live/Live.svelte";
 import { noLiveView } from "./live/reasons.ts";
@@ -34,4 +36,6 @@ export const tabs: Tab[] = [
   },
   { id: "files", label: "Files", view: Files },
   { id: "activity", label: "Activity", view: Activity },
+  { id: "console", label: "Console", view: Console },
+  { id: "network", label: "Network", view: Network },
 ];

@@ -5,6 +5,7 @@
   import Pager from "../../components/Pager.svelte";
   import { Paging } from "../../lib/paging.svelte.ts";
   import { Poll } from "../../lib/poll.svelte.ts";
+  import Awaited, { type Video } from "./Awaited.svelte";
   import { type Entry, type Folder, folders, identity, whenEmpty } from "./entry.ts";
   import Thumbnail from "./Thumbnail.svelte";
   import Viewer from "./Viewer.svelte";
@@ -13,7 +14,7 @@
 
   const base = $derived(path`/workspaces/${workspace}/files/${folder}`);
   const paging = new Paging();
-  const poll = new Poll<{ files: Entry[]; next: string | null }>(
+  const poll = new Poll<{ files: Entry[]; next: string | null; awaited?: Video[] }>(
     () => base + path`?cursor=${paging.cursor}`,
     5000,
   );
@@ -22,14 +23,15 @@
 </script>
 
 <Loaded {poll} what="the files">
-  {#snippet children({ files, next })}
+  {#snippet children({ files, next, awaited = [] })}
+    <Awaited videos={awaited} />
     {#if files.length}
       <ul aria-label={folders[folder]}>
         {#each files as file (identity(file))}
           <li><Thumbnail {file} onclick={() => (viewed = file)} /></li>
         {/each}
       </ul>
-    {:else}
+    {:else if !awaited.length}
       <Empty icon="file" title="Nothing in {folders[folder]}" detail={whenEmpty[folder]} />
     {/if}
     <Pager {paging} {next} />

@@ -1,0 +1,41 @@
+//! Read, decide, write: for an item that several writers change without a lease.
+
+use super::{Change, Condition, Item, Key, Records, Span};
+use crate::error::{Error, Result};
+
+const ATTEMPTS: usize = 16;
+
+impl dyn Records {
+    /// Writes what `decide` makes of the item, and asks it again if another write came between. False if it chose to
+    /// change nothing.
+    pub async fn amend(
+        &self,
+        key: &Key,
+        mut decide: impl FnMut(Option<&Item>) -> Result<Option<Change>>,
+    ) -> Result<bool> {
+        let mut item = self.get(key).await?;
+        for _ in 0..ATTEMPTS {
+            let Some(change) = decide(item.as_ref())? else { return Ok(false) };
+            let unchanged = item.map_or(Condition::Absent, |item| Condition::Stamp(item.stamp));
+            let written = self.write(key, change, unchanged).await?;
+            if written.applied {
+                return Ok(true);
+            }
+            item = written.found;
+        }
+        Err(Error::records("an item kept changing"))
+    }
+
+    /// Every key on a shelf.
+    pub async fn shelf_all(&self, shelf: &str) -> Result<Vec<Key>> {
+        let (mut keys, mut after) = (Vec::new(), None);
+        loop {
+            let page = self.shelf(shelf, Span::new("", 500).after(after)).await?;
+            keys.extend(page.items);
+            after = page.next;
+            if after.is_none() {
+                return Ok(keys);
+            }
+        }
+    }
+}
