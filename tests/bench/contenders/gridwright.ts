@@ -32,7 +32,8 @@ export class Gridwright extends McpContender {
   }
 
   protected async transport(): Promise<Transport> {
-    const env = { ...testSettings(this.#setup.gridUrl), ...this.#setup.env };
+    // Tests turn the spare browser off. The benchmark runs the product's default.
+    const env = { ...testSettings(this.#setup.gridUrl), LOCAL_SPARE: undefined, ...this.#setup.env };
     if (!this.#setup.http) return this.stdio(BINARY, ["stdio", "--workspace", "bench"], env);
     this.#server = await new BinaryTarget(env).serve();
     this.pids.push(this.#server.child.process.pid);
