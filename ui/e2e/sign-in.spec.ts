@@ -42,6 +42,8 @@ test("a new server, on local drivers, shows how to connect an agent and then its
 
   await server.http({ workspace: "my-agent" }).open({ headless: false });
   await page.getByRole("link", { name: "my-agent" }).click();
+  await page.getByRole("link", { name: "Live", exact: true }).click();
+  await expect(page.getByRole("img", { name: "The browser's current tab" })).toBeVisible();
 
   await page.getByRole("link", { name: "Grid" }).click();
   await expect(page.getByText("1 of 8")).toBeVisible();

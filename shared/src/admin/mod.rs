@@ -4,6 +4,7 @@ mod capture;
 mod files;
 mod grid;
 mod list;
+mod live;
 mod row;
 mod server;
 mod workspace;
@@ -43,6 +44,19 @@ pub fn endpoints() -> Vec<Endpoint> {
         route(Method::GET, "/admin/workspaces/{key}/files/{folder}", files::list),
         route(Method::DELETE, "/admin/workspaces/{key}/files/{folder}/{name}", files::delete),
         route(Method::PUT, "/admin/workspaces/{key}/files/{folder}/{name}/kept", files::keep),
+        route(Method::GET, "/admin/workspaces/{key}/live", live::mint),
+        // The link that was minted is its credential.
+        Endpoint::new(
+            Method::GET,
+            "/admin/workspaces/{key}/live/stream",
+            Function::Admin,
+            Access::Public,
+            live::follow,
+        ),
+        route(Method::POST, "/admin/workspaces/{key}/control", live::control::take),
+        route(Method::PUT, "/admin/workspaces/{key}/control", live::control::renew),
+        route(Method::DELETE, "/admin/workspaces/{key}/control", live::control::hand_back),
+        route(Method::POST, "/admin/workspaces/{key}/control/input", live::control::send),
     ]
 }
 

@@ -54,7 +54,7 @@ pub struct Row {
     running: Option<String>,
     help: Option<String>,
     control: Option<Phase>,
-    no_live_view: Option<NoLiveView>,
+    pub no_live_view: Option<NoLiveView>,
 }
 
 /// All that the records say of one workspace.

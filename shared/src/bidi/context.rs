@@ -38,7 +38,7 @@ pub struct Tree {
     pub contexts: Vec<ContextInfo>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ContextInfo {
     pub context: ContextId,

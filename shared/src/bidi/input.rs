@@ -34,6 +34,7 @@ pub struct SetFiles<'a> {
 pub enum Source {
     Pointer { id: String, actions: Vec<PointerAction> },
     Key { id: &'static str, actions: Vec<KeyAction> },
+    Wheel { id: &'static str, actions: [WheelAction; 1] },
 }
 
 impl Source {
@@ -71,4 +72,10 @@ pub enum KeyAction {
     Down(char),
     #[serde(rename = "keyUp")]
     Up(char),
+}
+
+#[derive(Debug, Clone, Copy, Serialize)]
+#[serde(tag = "type", rename_all = "lowercase", rename_all_fields = "camelCase")]
+pub enum WheelAction {
+    Scroll { x: i32, y: i32, delta_x: i32, delta_y: i32 },
 }

@@ -2,7 +2,7 @@
 //! to its opener.
 
 use super::{
-    Page,
+    Page, PageState,
     frames::{FRAME_PATIENCE, if_frame_answers},
     state::Tab,
 };
@@ -35,9 +35,26 @@ fn name(number: u32) -> String {
     format!("t{number}")
 }
 
+impl PageState {
+    fn known(&self, context: &ContextId) -> Option<&Tab> {
+        self.tabs.iter().find(|Tab(_, known, _)| known == key(context))
+    }
+
+    /// Which of the open tabs is current now: the newest that no call has seen, else the last current or its opener.
+    pub fn tab_among<'a>(&self, open: &'a [ContextInfo]) -> Option<&'a ContextInfo> {
+        let opener = self.known(&self.tab).map(|Tab(.., opener)| opener);
+        (open.iter().rfind(|tab| self.known(&tab.context).is_none()))
+            .or_else(|| open.iter().find(|tab| tab.context == self.tab))
+            .or_else(|| {
+                open.iter().find(|tab| self.known(&tab.context).map(|Tab(number, ..)| number) == opener)
+            })
+            .or(open.last())
+    }
+}
+
 impl Page {
     fn number_of(&self, context: &ContextId) -> Option<u32> {
-        self.state.tabs.iter().find(|Tab(_, known, _)| known == key(context)).map(|Tab(number, ..)| *number)
+        self.state.known(context).map(|Tab(number, ..)| *number)
     }
 
     pub(super) fn is_other_tab(&self, context: &ContextId) -> bool {
@@ -64,15 +81,13 @@ impl Page {
 
     pub(super) async fn adopt_tabs(&mut self, open: Vec<ContextInfo>) -> Result<bool> {
         let is_first_look = self.state.tabs.is_empty();
-        let current = self.state.tabs.iter().find(|Tab(_, known, _)| known == key(&self.state.tab));
-        let opener = current.map(|Tab(.., opener)| *opener);
+        let next = self.state.tab_among(&open).ok_or(DriverError::Gone)?;
         let closed = self
             .state
             .tabs
             .extract_if(.., |Tab(_, known, _)| !open.iter().any(|tab| key(&tab.context) == known));
         self.news.closed.extend(closed.map(|Tab(number, ..)| name(number)));
 
-        let mut newest = None;
         for tab in &open {
             if self.number_of(&tab.context).is_none() {
                 self.state.last_tab += 1;
@@ -83,14 +98,8 @@ impl Page {
                     opener.unwrap_or_default(),
                 ));
                 self.news.opened.extend((!is_first_look).then(|| name(self.state.last_tab)));
-                newest = Some(tab);
             }
         }
-        let next = newest
-            .or_else(|| open.iter().find(|tab| tab.context == self.state.tab))
-            .or_else(|| open.iter().find(|tab| self.number_of(&tab.context) == opener))
-            .or(open.last())
-            .ok_or(DriverError::Gone)?;
         let has_moved = next.context != self.state.tab;
         if is_first_look {
             self.state.tab = next.context.clone();

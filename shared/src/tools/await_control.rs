@@ -3,6 +3,7 @@ use crate::{
     call::Call,
     clock,
     error::{Error, Result},
+    text::head,
     workspace::{
         Held, Purpose, State, Workspace,
         control::{Control, VIEWER_SECS},
@@ -16,6 +17,7 @@ use tokio::time::Instant;
 /// Under the minute after which many MCP clients give up.
 const WAIT: Duration = Duration::from_secs(45);
 const POLL: Duration = Duration::from_millis(400);
+const SHOWN_URL_CHARS: usize = 200;
 const MAX_MESSAGE_CHARS: usize = 500;
 
 pub struct AwaitControl;
@@ -107,7 +109,7 @@ fn take_answer(control: &mut Control) -> Result<Option<Vec<String>>> {
         return Ok(None);
     }
     control.settle();
-    Ok(Some(control.visited.clone()))
+    Ok(Some(control.visited.iter().map(|url| head(url, SHOWN_URL_CHARS).into()).collect()))
 }
 
 async fn still_holds(workspace: &Workspace, browser: &Held) -> Result<()> {

@@ -5,7 +5,6 @@
 
 use super::{Held, Turn, Workspace};
 use crate::{
-    bidi::context::ContextId,
     clock,
     error::{Error, Result},
     records::{Condition, Content, Item, Key},
@@ -18,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub const VIEWER_SECS: u64 = 30;
 const KEPT_SECS: u64 = 3600;
 const MAX_VISITS: usize = 20;
-const MAX_URL_CHARS: usize = 300;
+const MAX_URL_CHARS: usize = 2000;
 const RACES: usize = 20;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -28,8 +27,6 @@ pub struct Control {
     help: Option<Help>,
     /// The pages seen during the last control, oldest first.
     pub visited: Vec<String>,
-    /// The tabs that were open when it began, so that one which the person opens can be followed.
-    pub earlier_tabs: Option<Vec<ContextId>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -94,7 +91,7 @@ impl Control {
             None => {
                 self.viewer =
                     Some(Viewer { id: viewer.into(), until: now + VIEWER_SECS, phase: Phase::Pending });
-                (self.visited, self.earlier_tabs) = (Vec::new(), None);
+                self.visited.clear();
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
   import { messageOf, path, request } from "../../api/client.ts";
   import Icon from "../../components/Icon.svelte";
   import Notice from "../../components/Notice.svelte";
-  import { confirmFirst } from "../../lib/confirm.svelte.ts";
+  import { asked, confirmFirst } from "../../lib/confirm.svelte.ts";
   import { bytes, localTime } from "../../lib/format.ts";
   import { modal } from "../../lib/modal.ts";
   import { type Entry, identity } from "./entry.ts";
@@ -29,7 +29,7 @@
   }
 
   function onkeydown({ key, target }: KeyboardEvent): void {
-    if (target instanceof HTMLVideoElement) return;
+    if (asked.question || target instanceof HTMLVideoElement) return;
     if (key === "ArrowLeft") step(-1);
     if (key === "ArrowRight") step(1);
   }
@@ -58,9 +58,11 @@
   }
 </script>
 
+<svelte:window {onkeydown} />
+
 {#if file}
   {const shown = $derived(file)}
-  <dialog {@attach modal} onclose={() => (file = undefined)} {onkeydown} aria-labelledby="file-name">
+  <dialog {@attach modal} onclose={() => (file = undefined)} aria-labelledby="file-name">
     <div class="bar cluster">
       <div class="about">
         <h2 id="file-name" class="clip">{shown.name}</h2>

@@ -52,7 +52,12 @@
   </div>
   <div class="stage">
     {#if feed.frame}
-      <Screen frame={feed.frame} scale={feed.page?.scale ?? 1} {send} onleave={() => toggle.focus()} />
+      <Screen
+        frame={feed.frame}
+        scale={feed.page?.scale || 1}
+        send={feed.dialog === undefined ? send : undefined}
+        onleave={() => toggle.focus()}
+      />
     {:else}
       <p class="muted">Waiting for the first frame…</p>
     {/if}

@@ -4,7 +4,6 @@ const RETRY_MS = 1500;
 
 export interface PageState {
   url: string;
-  title: string;
   /** Pixels of a frame for each CSS pixel. */
   scale: number;
 }
@@ -59,11 +58,14 @@ export class Feed {
       stream.addEventListener(name, (event: MessageEvent<string>) => handle(event.data));
 
     on("frame", (jpeg) => {
-      [this.frame, this.dialog, this.trouble] = [`data:image/jpeg;base64,${jpeg}`, undefined, ""];
+      [this.frame, this.trouble] = [`data:image/jpeg;base64,${jpeg}`, ""];
     });
     on("page", (json) => (this.page = JSON.parse(json) as PageState));
     on("dialog", (json) => {
-      [this.dialog, this.trouble] = [(JSON.parse(json) as { message: string }).message, ""];
+      [this.dialog, this.trouble] = [
+        (JSON.parse(json) as { message: string | null }).message ?? undefined,
+        "",
+      ];
     });
     on("renew", this.#connect);
     on("end", (json) => this.#retry((JSON.parse(json) as { error: string }).error));

@@ -32,8 +32,8 @@ test("moves and wheel turns fold, but never across a press", () => {
 });
 
 test("named keys and shortcuts are keys, with Command as Control", () => {
-  expect(press("Tab", { shiftKey: true })).toEqual({ type: "key", key: "Tab", modifiers: ["Shift"] });
-  expect(press("a", { metaKey: true })).toEqual({ type: "key", key: "a", modifiers: ["Control"] });
+  expect(press("Tab", { shiftKey: true })).toEqual({ type: "key", key: "Shift+Tab" });
+  expect(press("a", { metaKey: true })).toEqual({ type: "key", key: "Control+a" });
 });
 
 test("whatever makes text is left to the field", () => {

@@ -3,7 +3,7 @@ export type Input =
   | { type: "move"; x: number; y: number }
   | { type: "down" | "up"; x: number; y: number; button: number }
   | { type: "wheel"; x: number; y: number; by_x: number; by_y: number }
-  | { type: "key"; key: string; modifiers: string[] }
+  | { type: "key"; key: string }
   | { type: "text"; text: string }
   | { type: "dialog"; accept: boolean; text?: string };
 
@@ -39,7 +39,7 @@ export function keyInput({
   if (isComposing || !(shortcut || NAMED_KEYS.test(key))) return undefined;
   const held = { Control: control, Alt: altKey, Shift: shiftKey };
   const modifiers = Object.entries(held).flatMap(([name, down]) => (down ? [name] : []));
-  return { type: "key", key, modifiers };
+  return { type: "key", key: [...modifiers, key === " " ? "Space" : key].join("+") };
 }
 
 type Box = Pick<DOMRect, "left" | "top" | "width" | "height">;
