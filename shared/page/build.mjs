@@ -47,6 +47,7 @@ async function bundle(entry) {
 const outputs = {
   "sandbox.js": await bundle("sandbox/main.ts"),
   "world.js": await bundle("world/main.ts"),
+  "storage.js": await bundle("storage.ts"),
   "call.js": await bundle("call.ts"),
   // The server puts the caller's script in place of the marker, outside the scope of our own names.
   "script.js": `function(params,acts){return(${await bundle("script/main.ts")})(async function(){/*SCRIPT*/\n},acts)}`,

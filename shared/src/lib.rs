@@ -29,6 +29,7 @@ pub mod resources;
 pub mod schema;
 mod seal;
 pub mod secrets;
+pub mod site_data;
 #[cfg(test)]
 mod testing;
 pub mod text;

@@ -19,6 +19,10 @@ export type Signal =
   | "choosing"
   /** A dialog has just been answered, and the script that opened it goes on. */
   | "answered"
+  /** A caller's script has run here, or in a window that can reach this one. */
+  | "scripted"
+  /** Yes once that has happened. */
+  | "was-scripted"
   | "tab"
   | "download"
   | "error";

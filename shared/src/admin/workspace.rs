@@ -7,6 +7,7 @@ use crate::{
     files::Files,
     recordings::Recordings,
     records::Condition,
+    site_data,
     workspace::{Party, Purpose, State, Turn},
 };
 use axum::Json;
@@ -55,6 +56,7 @@ async fn clear(turn: &mut Turn) -> Result<()> {
     Capture::of(workspace).delete().await?;
     Recordings::of(workspace).delete().await?;
     Files::new(workspace.clone(), None).delete_all().await?;
+    site_data::delete(workspace).await?;
     let mut items = records.query_all(&workspace.name.partition(), "").await?;
     items.retain(|item| item.key != workspace.state_key() && item.key != workspace.owner_key());
     for chunk in items.chunks(DELETES_AT_ONCE) {

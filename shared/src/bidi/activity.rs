@@ -1,8 +1,13 @@
 //! What a socket's `browsingContext` events add up to. A kept socket goes on learning between calls.
 
 use super::{Event, context::ContextId};
+use crate::site_data::origin_of;
+use indexmap::IndexSet;
 use serde::Deserialize;
 use std::collections::HashMap;
+
+/// A page that reloads its adverts for hours between two calls must not fill the memory.
+const MAX_ARRIVALS: usize = 2_000;
 
 #[derive(Debug, Default)]
 pub struct Activity {
@@ -19,6 +24,8 @@ pub struct Activity {
     /// Downloads that have begun and not been collected, and how many of those are still running.
     pub downloads: u32,
     pub downloading: u32,
+    /// The origins that contexts have loaded a document of, until they are recorded as visited.
+    pub arrivals: IndexSet<(ContextId, String)>,
     navigations: HashMap<ContextId, Navigation>,
 }
 
@@ -63,6 +70,9 @@ impl Activity {
     pub(super) fn note(&mut self, name: &str, event: &Event) {
         let Some(Params { context, parent, navigation: id, url, message }) = event.params() else { return };
         self.clock += 1;
+        if matches!(name, "navigationCommitted" | "domContentLoaded") && self.arrivals.len() < MAX_ARRIVALS {
+            self.arrivals.extend(url.as_deref().and_then(origin_of).map(|origin| (context.clone(), origin)));
+        }
         let latest = self.navigations.get_mut(&context).filter(|latest| latest.id == id);
         match (name, latest) {
             ("navigationFailed" | "navigationAborted", Some(latest))

@@ -7,6 +7,7 @@ commands! {
     GetTree => "browsingContext.getTree" -> Tree;
     GetFrames<'_> => "browsingContext.getTree" -> Tree;
     Create => "browsingContext.create" -> Created;
+    CreateBehind => "browsingContext.create" -> Created;
     Activate<'_> => "browsingContext.activate" -> IgnoredAny;
     Close<'_> => "browsingContext.close" -> IgnoredAny;
     Navigate<'_> => "browsingContext.navigate" -> IgnoredAny;
@@ -50,6 +51,17 @@ pub struct ContextInfo {
 #[derive(Serialize)]
 pub struct Create {
     pub r#type: &'static str,
+}
+
+/// A tab that does not take the current one's place on the screen.
+#[derive(Serialize)]
+pub struct CreateBehind {
+    r#type: &'static str,
+    background: bool,
+}
+
+impl CreateBehind {
+    pub const TAB: Self = Self { r#type: "tab", background: true };
 }
 
 #[derive(Deserialize)]

@@ -14,6 +14,7 @@ use crate::{
     workspace::Workspace,
 };
 use bytes::Bytes;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::{
     borrow::Cow,
@@ -86,9 +87,14 @@ impl Scrubber {
         self.known().value(value);
     }
 
-    /// For text in which the page code has marked what it cut off.
-    pub fn finish_cuts<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        Redactor::finish_cuts(self.known().typed.as_ref().map(|typed| &*typed.redactor), text)
+    /// Reads the page code's JSON, in whose strings it may have marked what it cut off.
+    pub fn parse_with_cuts<T: DeserializeOwned>(&self, json: &str) -> serde_json::Result<T> {
+        if !Redactor::has_cuts(json) {
+            return serde_json::from_str(json);
+        }
+        let (mut parsed, typed) = (serde_json::from_str(json)?, self.typed());
+        finish_cuts(typed.as_ref().map(|typed| &*typed.redactor), &mut parsed);
+        serde_json::from_value(parsed)
     }
 
     pub fn reply(&self, mut reply: Reply) -> Reply {
@@ -103,6 +109,15 @@ impl Scrubber {
 
     fn known(&self) -> MutexGuard<'_, Known> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn finish_cuts(redactor: Option<&Redactor>, value: &mut Value) {
+    match value {
+        Value::String(text) if Redactor::has_cuts(text) => *text = Redactor::finish_cuts(redactor, text),
+        Value::Array(items) => items.iter_mut().for_each(|item| finish_cuts(redactor, item)),
+        Value::Object(map) => map.values_mut().for_each(|item| finish_cuts(redactor, item)),
+        _ => {}
     }
 }
 

@@ -110,6 +110,10 @@ pub enum Error {
         "the reply is withheld, because the secrets typed in this workspace cannot be scrubbed from it: {0}"
     )]
     CannotScrub(String),
+    #[error(
+        "an insecure browser neither gets nor saves site data: call open_session(insecure=false) and sign in there"
+    )]
+    SiteDataInsecure,
 
     #[error(transparent)]
     Page(#[from] PageFault),
@@ -219,6 +223,7 @@ impl Error {
             Self::OutcomeUnknown => (503, "outcome_unknown"),
             Self::SecretRefused(_) => (400, "secret_refused"),
             Self::SecretOnPage => (400, "secret_on_page"),
+            Self::SiteDataInsecure => (400, "site_data_insecure"),
             Self::CannotScrub(_) => (503, "reply_withheld"),
             Self::Page(fault) => (400, fault.code()),
             Self::Driver(DriverError::Refused { .. }) => (400, "browser_refused"),

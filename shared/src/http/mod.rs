@@ -66,6 +66,7 @@ pub fn endpoints() -> Vec<Endpoint> {
         mcp::endpoints(),
         links::endpoints(),
         crate::secrets::routes::endpoints(),
+        crate::site_data::routes::endpoints(),
         har::endpoints(),
         health::endpoints(),
         crate::admin::endpoints(),

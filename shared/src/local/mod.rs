@@ -17,6 +17,7 @@ use crate::{
     files,
     records::Sqlite,
     secrets::Secrets,
+    site_data,
     webdriver::Connections,
     workspace::reaper,
 };
@@ -68,7 +69,8 @@ pub async fn run_until_stopped<T>(
     reaper.abort();
     app.tasks.close();
     let _ = tokio::time::timeout(SHUTDOWN_GRACE, app.tasks.wait()).await;
-    let _ = tokio::time::timeout(SHUTDOWN_GRACE, reaper::put_away_local(app)).await;
+    let _ =
+        tokio::time::timeout(SHUTDOWN_GRACE + site_data::SNAPSHOT_TIMEOUT, reaper::put_away_local(app)).await;
     Ok(ended)
 }
 

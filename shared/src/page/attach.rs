@@ -56,6 +56,7 @@ impl Page {
 
     /// Runs after any work, even work that failed or was dropped half way.
     pub async fn detach(mut self) -> PageState {
+        self.note_visits().await;
         if self.dialog().is_some() {
             self.state.left = Some(Left::Dialog);
         } else if self.state.left == Some(Left::Dialog) {

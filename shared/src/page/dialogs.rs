@@ -7,7 +7,6 @@ use crate::{
         context::{ContextId, HandleUserPrompt},
     },
     error::{PageFault, Result},
-    text::head,
 };
 use std::time::Duration;
 
@@ -23,11 +22,11 @@ impl Page {
     /// The message of the dialog that is open.
     pub fn dialog(&self) -> Option<String> {
         self.activity(|activity| {
-            self.dialog_in(activity).map(|(_, message)| head(message, MAX_MESSAGE_CHARS).to_owned())
+            self.dialog_in(activity).map(|(_, message)| self.cut(message, MAX_MESSAGE_CHARS))
         })
     }
 
-    pub(super) fn require_no_dialog(&self) -> Result<()> {
+    pub fn require_no_dialog(&self) -> Result<()> {
         self.dialog().map_or(Ok(()), |message| Err(PageFault::DialogOpen(message).into()))
     }
 

@@ -10,6 +10,7 @@ mod downloads;
 mod extract;
 mod fields;
 mod frames;
+mod hibernation;
 mod keys;
 mod listing;
 mod locate;
@@ -18,6 +19,7 @@ mod pointer;
 mod popups;
 mod sandbox;
 mod script;
+mod secrets;
 mod selector;
 mod settle;
 mod state;
@@ -28,6 +30,7 @@ mod upload;
 pub use capture::{Picture, Region};
 pub use extract::{Extracted, Format};
 pub use fields::PageFields;
+pub use hibernation::OpenTabs;
 pub use keys::{Chord, presses};
 pub use listing::{Element, Outline, Query};
 pub use locate::Hit;
@@ -70,6 +73,8 @@ pub struct Page {
     pub params: Object,
     /// Nobody will read this step's `changes`, unless it loads a new page.
     pub brief: bool,
+    /// An operator wrote the scripts that are run, so they are not kept from secrets.
+    pub trusts_scripts: bool,
     /// What has happened that the next [`Page::fields`] must tell.
     news: PageFields,
     /// Whether the state's URL and title have been read from the page since it last could change.
@@ -89,6 +94,7 @@ impl Page {
             hits: Vec::new(),
             params: Object::new(),
             brief: false,
+            trusts_scripts: false,
             news: PageFields::default(),
             knows_place: false,
             shows_error: false,
@@ -104,6 +110,11 @@ impl Page {
     /// Where selectors and scripts apply: the frame that was switched to, else the tab.
     pub fn scope(&self) -> ContextId {
         self.state.frame.clone().unwrap_or_else(|| self.tab())
+    }
+
+    /// The head of some text from the page. It is scrubbed first, since half a secret would not be recognised.
+    fn cut(&self, text: &str, limit: usize) -> String {
+        crate::text::head(&self.link.call.scrubber.text(text.into()), limit).into()
     }
 
     fn is_firefox(&self) -> bool {

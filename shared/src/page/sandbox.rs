@@ -7,7 +7,6 @@ use crate::{
         script::{CallFunction, Evaluated, LocalValue, RemoteValue, SharedReference, Target},
     },
     error::{ElementFault, Error, PageFault, Result},
-    text::head,
     webdriver::DriverError,
 };
 use serde::{Deserialize, de::DeserializeOwned};
@@ -134,8 +133,7 @@ impl Page {
             args.retain(|_, value| !value.is_null());
         }
         let next_ref = self.state.last_ref + 1;
-        let arguments: Vec<LocalValue> =
-            [json!(command), json!(args.to_string()), json!(next_ref)].map(LocalValue::from).into();
+        let arguments = self.arguments(command, &args);
         // If no answer comes, the command may still run and use these numbers.
         self.state.last_ref += REFS_PER_COMMAND
             + args["limit"].as_u64().unwrap_or(0)
@@ -152,13 +150,30 @@ impl Page {
             return Err(PageFault::Replaced.into());
         };
         let Envelope { outcome, next_ref, place } =
-            serde_json::from_str(&text).map_err(|_| DriverError::Garbled)?;
+            self.link.call.scrubber.parse_with_cuts(&text).map_err(|_| DriverError::Garbled)?;
         self.state.last_ref = next_ref.saturating_sub(1);
         self.note_place(context, &place);
         match outcome {
             Outcome::Ok(value) => Ok(Answer { value, handles: handles.collect(), place }),
             Outcome::Fault(fault) => Err(PageFault::Element(fault).into()),
         }
+    }
+
+    /// Sends a command whose answer nobody needs.
+    pub(super) fn tell(&self, context: &ContextId, command: &str) {
+        drop(self.link.bidi.send(in_sandbox(context, CALL, self.arguments(command, &json!({})))));
+    }
+
+    fn arguments(&self, command: &str, args: &Value) -> Vec<LocalValue> {
+        let has_secrets = self.link.call.scrubber.typed().is_some();
+        [json!(command), json!(args.to_string()), json!(self.state.last_ref + 1), json!(has_secrets)]
+            .map(LocalValue::from)
+            .into()
+    }
+
+    /// A URL stays whole for a reopen, unless it is too long to store.
+    pub(super) fn kept_url(&self, url: &str) -> String {
+        if url.len() <= MAX_URL_CHARS { url.into() } else { self.cut(url, MAX_URL_CHARS) }
     }
 
     /// The bundle is preloaded into each new document, which leaves out those that were there first.
@@ -173,9 +188,10 @@ impl Page {
             .await?
         {
             Evaluated::Success { result } => Ok(result),
-            Evaluated::Exception { exception_details } => {
-                Err(Error::internal(format!("the page code threw {}", head(&exception_details.text, 200))))
-            }
+            Evaluated::Exception { exception_details } => Err(Error::internal(format!(
+                "the page code threw {}",
+                self.cut(&exception_details.text, 200)
+            ))),
         };
         match call(CALL, arguments.clone()).await? {
             RemoteValue::Other => {
@@ -197,7 +213,7 @@ impl Page {
             self.state.left = Some(Left::Loading);
         }
         (self.state.url, self.state.title) =
-            (head(&place.url, MAX_URL_CHARS).into(), head(&place.title, MAX_TITLE_CHARS).into());
+            (self.kept_url(&place.url), self.cut(&place.title, MAX_TITLE_CHARS));
         (self.knows_place, self.shows_error) = (true, place.failed);
     }
 }

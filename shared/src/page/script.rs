@@ -7,7 +7,6 @@ use super::{
 use crate::{
     bidi::script::{CallFunction, Evaluated, RemoteValue, Target},
     error::{Error, PageFault, Result},
-    text::head,
 };
 use serde::Deserialize;
 use serde_json::Value;
@@ -31,8 +30,9 @@ struct Ran {
 impl Page {
     async fn call_script(&mut self, body: &str, acts: bool) -> Result<Ran> {
         self.require_no_dialog()?;
-        self.link.permit.act()?;
         let (context, seconds) = (self.scope(), self.link.held.script_timeout);
+        let is_watched = self.admit_script(&context).await?;
+        self.link.permit.act()?;
         let function = RUNNER.replacen(MARKER, body, 1);
         let command = self.link.bidi.send(CallFunction {
             function_declaration: &function,
@@ -40,6 +40,10 @@ impl Page {
             target: Target { context: &context, sandbox: None },
             await_promise: true,
         });
+        if is_watched {
+            // In case another document has taken the place of the one that was marked.
+            self.tell(&context, "expectScript");
+        }
         let text =
             match self.served(Duration::from_secs(seconds.into()), command).await.map_err(unless_replaced) {
                 Ok(Evaluated::Success { result: RemoteValue::String { value } }) => value,
@@ -96,10 +100,13 @@ impl Page {
         let (started, mut true_since, mut last) = (Instant::now(), None, String::new());
         loop {
             let failure = match self.call_script(body, false).await {
-                Ok(Ran { thrown: Some(thrown), .. }) => Some(format!("threw {}", head(&thrown, 200))),
+                Ok(Ran { thrown: Some(thrown), .. }) => Some(format!("threw {}", self.cut(&thrown, 200))),
                 Ok(Ran { result: Value::Bool(true), .. }) => None,
-                Ok(Ran { result, .. }) => Some(format!("returned {}", head(&result.to_string(), 200))),
+                Ok(Ran { result, .. }) => Some(format!("returned {}", self.cut(&result.to_string(), 200))),
                 Err(Error::Page(PageFault::Replaced)) => Some("lost its page".into()),
+                Err(Error::SecretOnPage) => {
+                    Some("could not run, because a field holds a secret: submit its form first".into())
+                }
                 Err(other) => return Err(other),
             };
             match failure {

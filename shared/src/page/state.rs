@@ -20,6 +20,8 @@ pub struct PageState {
     pub(super) tabs: Vec<Tab>,
     pub(super) last_tab: u32,
     pub(super) last_ref: u64,
+    /// A fingerprint of the origin that was last recorded as visited.
+    pub(super) noted_origin: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) left: Option<Left>,
     /// For how many more calls to look for a download that was still running.

@@ -27,7 +27,7 @@ pub struct TabInfo {
     title: String,
 }
 
-fn key(context: &ContextId) -> &str {
+pub(super) fn key(context: &ContextId) -> &str {
     context.0.get(context.0.len().saturating_sub(KEY_CHARS)..).unwrap_or(&context.0)
 }
 
@@ -155,11 +155,7 @@ impl Page {
                 )?,
             };
             let title = answer.map(|answer| answer.place.title).unwrap_or_default();
-            tabs.push(TabInfo {
-                id: name(number),
-                url: head(&url, 200).into(),
-                title: head(&title, 80).into(),
-            });
+            tabs.push(TabInfo { id: name(number), url: self.cut(&url, 200), title: self.cut(&title, 80) });
         }
         Ok(tabs)
     }

@@ -4,6 +4,7 @@ use super::{
     Chord, Hit, Page, Sought,
     keys::{ENTER, presses},
     locate::Effect,
+    sandbox::Answer,
 };
 use crate::{
     bidi::{
@@ -12,7 +13,7 @@ use crate::{
     },
     error::{Error, PageFault, Result},
 };
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
 /// Keys are sent in batches of this many, so that a long text neither outlasts the lease nor runs on past a dialog.
@@ -40,7 +41,7 @@ struct Written {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Stroke {
+pub(super) enum Stroke {
     Keys(String),
     Insert(String),
 }
@@ -48,15 +49,9 @@ enum Stroke {
 impl Page {
     /// Gives the value as read back, which is none for a password.
     pub async fn write(&mut self, sought: &Sought, writing: &Writing<'_>) -> Result<Option<String>> {
-        let (since, scope) = (self.clock(), self.state.frame.clone());
-        if sought.selector.is_none() {
-            self.state.frame = Some(self.focused_frame().await?).filter(|frame| *frame != self.state.tab);
-        }
-        let found = self.on_element::<Written>(sought, Effect::Input, "write", json!(writing)).await;
-        if sought.selector.is_none() {
-            self.state.frame = scope;
-        }
-        let (context, mut answer) = found?;
+        let since = self.clock();
+        let (context, mut answer) =
+            self.on_field::<Written>(sought, Effect::Input, "write", json!(writing)).await?;
         if let Some(point) = answer.value.point {
             // Only the documents around a frame know whether something covers it.
             self.carry_up(&context, point, "through").await?;
@@ -79,7 +74,26 @@ impl Page {
         Ok(settled.filter(|_| !writing.submit).map_or(value, |value| value.as_str().map(String::from)))
     }
 
-    async fn finish_typing(
+    /// With no selector, the field is the one that has the focus, in whichever frame.
+    pub(super) async fn on_field<T: DeserializeOwned>(
+        &mut self,
+        sought: &Sought,
+        effect: Effect,
+        command: &str,
+        args: Value,
+    ) -> Result<(ContextId, Answer<T>)> {
+        let scope = self.state.frame.clone();
+        if sought.selector.is_none() {
+            self.state.frame = Some(self.focused_frame().await?).filter(|frame| *frame != self.state.tab);
+        }
+        let found = self.on_element(sought, effect, command, args).await;
+        if sought.selector.is_none() {
+            self.state.frame = scope;
+        }
+        found
+    }
+
+    pub(super) async fn finish_typing(
         &mut self,
         context: &ContextId,
         strokes: Vec<Stroke>,

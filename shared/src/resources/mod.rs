@@ -43,6 +43,7 @@ static RESOURCES: &[Resource] = &[
     files::FILE,
     files::UPLOAD_LINK,
     crate::secrets::routes::RESOURCE,
+    crate::site_data::routes::RESOURCE,
     capture::CONSOLE,
     capture::NETWORK,
     capture::HAR,

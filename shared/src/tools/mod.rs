@@ -19,6 +19,7 @@ mod press_key;
 mod print;
 mod read_resource;
 mod resize;
+mod save_site_data;
 mod screenshot;
 mod tab;
 mod upload_file;
@@ -48,6 +49,7 @@ static TOOLS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
         Declaration::page::<frame::Frame>(),
         Declaration::page::<dialog::Dialog>(),
         Declaration::page::<resize::Resize>(),
+        Declaration::page::<save_site_data::SaveSiteData>(),
         Declaration::server::<await_control::AwaitControl>(),
         Declaration::page::<network_body::NetworkBody>(),
         Declaration::server::<keep_file::KeepFile>(),

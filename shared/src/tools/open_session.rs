@@ -8,6 +8,7 @@ use crate::{
     page::PageFields,
     records::Content,
     schema::Object,
+    site_data,
     workspace::{Launched, Party, Purpose, Resolved, Settings, Turn},
 };
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -26,6 +27,7 @@ pub struct Args {
     #[schemars(with = "Option<String>")]
     url: Option<Url>,
     fresh: Option<bool>,
+    restore_site_data: Option<bool>,
     #[serde(flatten)]
     settings: Settings,
 }
@@ -70,7 +72,7 @@ struct Shared {
 impl Tool for OpenSession {
     const NAME: &'static str = "open_session";
     const DESCRIPTION: &'static str = "Open this workspace's browser, ending any it holds. No arguments brings back the same \
-        browser and page (fresh=true skips the page). These persist until passed again: browser, version (\"latest\" \
+        browser and page (fresh=true skips the page; restore_site_data=false deletes saved sign-ins). These persist until passed again: browser, version (\"latest\" \
         clears), width, height, the timeouts (s), insecure (accept bad certificates), headless (faster, but sites spot \
         it, and no recording or live view). record (video) and capture (console, network) do not. Last resort: capabilities, raw WebDriver ones, best \
         effort; vendor args and prefs merge into ours, losers come back in ignored; it persists, {} clears.";
@@ -128,7 +130,12 @@ async fn open(call: &Call, turn: &mut Turn, args: &Args, defaults: &Settings) ->
     let plan = turn.plan(call, resolved, &args.settings).await?;
     let last_page = turn.last_page(call).filter(|_| args.url.is_none() && args.fresh != Some(true));
 
-    turn.end(Party::Caller).await?;
+    turn.close(Party::Caller).await?;
+    if args.restore_site_data == Some(false) {
+        call.in_store(site_data::delete(&turn.workspace)).await?;
+    }
+    // The other tabs come back with the last page, or not at all.
+    turn.state.hibernated &= args.url.is_none() && args.fresh != Some(true);
     let launched = turn.launch(call, plan, args.url.as_ref().or(last_page.as_ref())).await;
     let Launched { opening, ignored, fields } = launched.map_err(|error| match error {
         Error::Page(_) if last_page.is_some() => error.noted("That was the last page: fresh=true skips it"),

@@ -1,7 +1,7 @@
 //! Quitting a workspace's browser.
 
 use super::{Ended, Party, Purpose, Reaped, Turn, Workspace};
-use crate::{capture::Capture, clock, error::Result, files::Files, webdriver::DriverError};
+use crate::{capture::Capture, clock, error::Result, files::Files, site_data, webdriver::DriverError};
 use std::time::Duration;
 
 const LAST_DOWNLOADS_TIMEOUT: Duration = Duration::from_secs(20);
@@ -16,8 +16,15 @@ impl Workspace {
 }
 
 impl Turn {
-    /// After this, only `open_session` brings a browser back.
+    /// After this, only `open_session` brings a browser back, and with only the site data that was saved on request.
     pub async fn end(&mut self, by: Party) -> Result<()> {
+        self.close(by).await?;
+        self.state.hibernated = false;
+        site_data::discard_snapshot(&self.workspace).await
+    }
+
+    /// Makes room for the next browser, which still gets the snapshot.
+    pub async fn close(&mut self, by: Party) -> Result<()> {
         self.state.doubt_typed();
         if self.state.browser.is_none() && !self.state.needs_reopen() {
             return Ok(());
@@ -29,6 +36,17 @@ impl Turn {
 
     /// After this, the next call reopens it. `after` is None for a browser that was found gone.
     pub async fn reap(&mut self, after: Option<u64>) -> Result<()> {
+        if after.is_some()
+            && let Err(error) = site_data::snapshot(self).await
+        {
+            // The slot must be freed all the same, unless the browser is no longer ours to quit.
+            tracing::warn!(
+                workspace = self.workspace.name.as_str(),
+                code = error.code(),
+                "no snapshot was taken"
+            );
+            self.confirm().await?;
+        }
         self.quit().await?;
         self.state.reaped = Some(Reaped { at: clock::now_secs(), after });
         self.save_without_browser().await

@@ -10,6 +10,7 @@ use crate::{
     error::{Error, Result},
     page::{Page, PageFields},
     recordings::Recordings,
+    site_data::{self, Restoring, SiteData},
 };
 use url::Url;
 
@@ -78,10 +79,11 @@ impl Turn {
             self.state.last_used = clock::now_secs();
         }
         let (app, before) = (self.workspace.app.clone(), self.state.clone());
+        let site_data = call.in_store(site_data::for_new_browser(self, &plan.resolved.settings)).await?;
         call.report("waiting for a browser");
         let started = self.permit().unless_lost(call.in_browser(app.browsers.open(&plan.built))).await?;
         call.scrubber.hide_session(&started.handle.id);
-        let launched = self.set_up(call, plan, &started, first_page).await;
+        let launched = self.set_up(call, plan, &started, site_data, first_page).await;
         self.permit().take_has_acted();
         if launched.is_err() {
             self.state = before;
@@ -96,6 +98,7 @@ impl Turn {
         call: &Call,
         plan: Plan,
         started: &Started,
+        site_data: Option<SiteData>,
         first_page: Option<&Url>,
     ) -> Result<Launched> {
         let (settings, defaults, now) =
@@ -109,7 +112,8 @@ impl Turn {
             script_timeout: settings.script_timeout.unwrap_or(defaults.script_timeout),
         });
         (self.state.ended, self.state.reaped, self.state.last_used) = (None, None, now);
-        self.state.page = self.state.page.for_new_browser();
+        (self.state.page, self.state.sealed_url, self.state.hibernated) =
+            (self.state.page.for_new_browser(), None, false);
 
         if settings.record == Some(true) {
             Recordings::of(&self.workspace).expect(&started.handle.id).await?;
@@ -119,11 +123,18 @@ impl Turn {
         let (window, fields) = self
             .drive(call, async move |page: &mut Page| {
                 let window = page.set_up_browser(width, height).await?;
+                let restoring = match site_data {
+                    Some(data) => Some(Restoring::begin(page, data, first_page).await?),
+                    None => None,
+                };
                 if let Some(capture) = capture {
                     capture.start(&page.link.held.handle, &page.link.bidi).await?;
                 }
                 if let Some(url) = first_page {
                     page.go_to(url).await?;
+                }
+                if let Some(restoring) = restoring {
+                    restoring.finish(page).await?;
                 }
                 Ok((window, page.fields().await?))
             })

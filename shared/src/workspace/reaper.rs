@@ -8,6 +8,7 @@ use crate::{
     error::{Error, Result},
     recordings,
     records::{Item, Span},
+    site_data,
     webdriver::DriverError,
 };
 use futures_util::{
@@ -56,6 +57,9 @@ pub async fn sweep(app: &Arc<App>) -> Result<Swept> {
             Ok(Verdict::Spared) | Err(Error::Busy(_)) => &mut swept.spared,
             Err(_) => &mut swept.failed,
         } += 1;
+    }
+    if let Err(error) = site_data::purge(app).await {
+        tracing::warn!(code = error.code(), "expired site data was not removed");
     }
     let (captures, recordings) = tokio::try_join!(capture::sweep(app), recordings::sweep(app))?;
     swept.failed += captures + recordings;

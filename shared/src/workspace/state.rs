@@ -21,6 +21,9 @@ pub struct State {
     pub ended: Option<Ended>,
     #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "or_none")]
     pub reaped: Option<Reaped>,
+    /// The snapshot of site data is of the last browser, so the next one gets its tabs.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hibernated: bool,
     pub last_used: u64,
     /// How many calls the history has had.
     pub calls: u64,

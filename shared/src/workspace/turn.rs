@@ -8,7 +8,7 @@ use crate::{
     error::Result,
     records::{Condition, Content},
     secrets::typed,
-    token,
+    site_data, token,
 };
 use tokio_util::task::AbortOnDropHandle;
 
@@ -61,7 +61,11 @@ impl Turn {
         let (records, id) = (&self.workspace.app.records, token::unique());
         let state = State { opening: Some(id.clone()), ..self.state.clone() };
         let (key, content) = (self.workspace.opening_key(&id), Content::new(opening, self.expiry())?);
-        tokio::try_join!(records.put(&key, content), self.align_expiry(typed::ITEM))?;
+        tokio::try_join!(
+            records.put(&key, content),
+            self.align_expiry(typed::ITEM),
+            self.align_expiry(site_data::ITEM)
+        )?;
         self.lease.save(self.content(&state)?).await?;
         if let Some(replaced) = std::mem::replace(&mut self.state, state).opening {
             // Nothing names it any more, so failing to remove it costs only its space.

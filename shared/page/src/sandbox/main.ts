@@ -12,9 +12,12 @@ import { focus, focusedFrame, insertText, readBack, write } from "./act/write.ts
 import { Fault } from "./fault.ts";
 import { handOver, takeHandles } from "./handles.ts";
 import { counter, holds, lendCounter } from "./refs.ts";
+import { expectScript, standing, watchScripts } from "./secrets/scripted.ts";
+import { readySecret, typeSecret } from "./secrets/type.ts";
 import { extract } from "./see/extract.ts";
 import { outline } from "./see/outline.ts";
 import { measure, shrink, view } from "./see/picture.ts";
+import { sendCutOff } from "./text.ts";
 import { nextChange } from "./wait.ts";
 
 const commands = {
@@ -26,6 +29,7 @@ const commands = {
   bringDestination,
   chosenInput,
   dragByEvents,
+  expectScript,
   extract,
   fileInput,
   focus,
@@ -41,12 +45,15 @@ const commands = {
   outline,
   place: () => null,
   readBack,
+  readySecret,
   scroll,
   scrollTo,
   settle,
   shrink,
+  standing,
   through,
   translate,
+  typeSecret,
   view,
   write,
 };
@@ -64,8 +71,9 @@ async function outcomeOf(name: keyof typeof commands, args: string): Promise<obj
 }
 
 /** Answers with JSON, followed by any windows and nodes that it refers to. */
-async function run(name: keyof typeof commands, args: string, nextRef: number): Promise<unknown> {
+async function run(name: keyof typeof commands, args: string, nextRef: number, hasSecrets: boolean): Promise<unknown> {
   if (!lendCounter(nextRef)) return null;
+  sendCutOff(hasSecrets);
   const outcome = await outcomeOf(name, args);
   const json = JSON.stringify({ outcome, next_ref: counter(), place: place() }, repair);
   const handles = takeHandles();
@@ -77,4 +85,5 @@ if (!sandbox.gridwright) {
   sandbox.gridwright = run;
   watchPointer();
   watchActions();
+  watchScripts();
 }

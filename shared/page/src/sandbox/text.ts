@@ -19,6 +19,29 @@ export function boundary(text: string, index: number): number {
   return from + (graphemes(text.slice(from, index + 2)).containing(index - from)?.index ?? 0);
 }
 
+/** Twice the longest secret, to allow for escapes. */
+const MARGIN = 16_384;
+/** Until the server says otherwise, a secret may have been typed in this workspace. */
+let hasSecrets = true;
+
+export const sendCutOff = (wanted: boolean): void => void (hasSecrets = wanted);
+
+/**
+ * The text from `start` to `end`. A cut may go through a secret, and only the server can tell, so what lies on either
+ * side goes along between two marks, for the server to drop.
+ */
+export function cut(text: string, start: number, end: number): string {
+  if (!hasSecrets) return text.slice(start, end);
+  const marked = (side: string): string => side && `\uFDD2${side.replace(/[\uFDD2\uFDD3]/g, "")}\uFDD3`;
+  const before = text.slice(Math.max(0, start - MARGIN), start);
+  return marked(before) + text.slice(start, end) + marked(text.slice(end, end + MARGIN));
+}
+
+/** What the agent will see of a text that may have been cut. */
+export const shown = (text: string): string => text.replace(/\uFDD2[^\uFDD3]*\uFDD3/g, "");
+
 export function clip(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, boundary(text, length - 1))}…`;
+  // A text that starts with a cut is clipped after it.
+  const limit = length + (text.startsWith("…\uFDD2") ? text.indexOf("\uFDD3") : 0);
+  return text.length <= limit ? text : `${cut(text, 0, boundary(text, limit - 1))}…`;
 }

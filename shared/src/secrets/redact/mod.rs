@@ -54,11 +54,12 @@ impl Redactor {
         }
     }
 
+    pub fn has_cuts(text: &str) -> bool {
+        text.contains(CUT_OFF[0])
+    }
+
     /// Drops what the page code cut off. A value that a cut went through shows where it starts, and nowhere else.
-    pub fn finish_cuts<'a>(redactor: Option<&Self>, text: &'a str) -> Cow<'a, str> {
-        if !text.contains(CUT_OFF) {
-            return text.into();
-        }
+    pub fn finish_cuts(redactor: Option<&Self>, text: &str) -> String {
         let (mut whole, mut shown, mut is_shown) = (String::new(), Vec::new(), true);
         for piece in text.split_inclusive(CUT_OFF) {
             let start = whole.len();

@@ -80,7 +80,7 @@ proptest! {
         let [open, close] = CUT_OFF;
         let page = |span: &[usize]| {
             let sent = format!("{open}{}{close}{}{open}{}{close}", &text[..span[0]], &text[span[0]..span[1]], &text[span[1]..]);
-            Redactor::finish_cuts(Some(&redactor), &sent).into_owned()
+            Redactor::finish_cuts(Some(&redactor), &sent)
         };
         prop_assert_eq!(cuts.windows(2).map(page).collect::<String>(), fillers.join(&format!(" {MARK} ")));
     }

@@ -1,6 +1,7 @@
 import { closest, contains, focused, isInput, isVisible } from "../dom.ts";
 import { Fault } from "../fault.ts";
 import { findVisible, type Found, type Target } from "../find/find.ts";
+import { release } from "../secrets/held.ts";
 import { isEditingHost, isField, isPassword, isReadOnly, valueOf } from "../see/aria.ts";
 import { mention } from "../see/describe.ts";
 import { nextFrame, nextTask } from "../wait.ts";
@@ -61,7 +62,7 @@ function takeFocus(element: Element): void {
     throw new Fault("no_effect", `${mention(element)} did not take the focus, so nothing was typed.`);
 }
 
-function placeCaret(field: Element, selectAll: boolean): void {
+export function placeCaret(field: Element, selectAll: boolean): void {
   const selection = getSelection();
   if (!field.matches("input,textarea")) {
     selection?.selectAllChildren(field);
@@ -104,11 +105,17 @@ function verifier(field: Element, text: string): () => string | null {
   };
 }
 
-export async function write({ target, text, clear, keys, cleared }: Writing): Promise<Written> {
+export function writableField(target?: Target): Found {
   const found = findField(target);
   const field = found.element;
   requireEnabled(field);
   if (isReadOnly(field)) throw new Fault("read_only", `${mention(field)} is read-only, so nothing was typed.`);
+  return found;
+}
+
+export async function write({ target, text, clear, keys, cleared }: Writing): Promise<Written> {
+  const found = writableField(target);
+  const field = found.element;
   checkText(field, text);
   const choose = planChoice(field, text, clear);
   const { point } = reach(field, { typing: true });
@@ -122,6 +129,7 @@ export async function write({ target, text, clear, keys, cleared }: Writing): Pr
     choose();
     return { ...written, value: value() };
   }
+  if (clear) release(field);
   const held = valueOf(field);
   if (text || (clear && held)) action.verify = verifier(field, text);
   else action.verify = value;

@@ -1,6 +1,7 @@
 import { closest, isRendered, isVisible, labelsOf } from "../dom.ts";
 import { Fault } from "../fault.ts";
 import { elementOf } from "../refs.ts";
+import { refuseProbe } from "../secrets/held.ts";
 import { isDisabled, nameOf, surroundingText } from "../see/aria.ts";
 import { mention } from "../see/describe.ts";
 import { clip } from "../text.ts";
@@ -40,6 +41,7 @@ function ambiguous(selector: string, elements: Element[]): Fault {
 /** The one element that `target` means. A hidden one is returned only when no visible one matches. */
 export function find({ selector, first }: Target): Found {
   if (/^e\d+$/.test(selector)) return { element: elementOf(selector) };
+  refuseProbe(selector);
   const tiers = match(selector);
   for (const usable of [
     (element: Element) => isReachable(element) && isLive(element),

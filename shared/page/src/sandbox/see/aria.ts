@@ -1,5 +1,6 @@
 import { getAriaRole, getElementAccessibleName } from "ivya/utils";
 import { closest, eachChild, isElement, isFrame, isInput, isRendered, isText, parentOf } from "../dom.ts";
+import { holdsSecret } from "../secrets/held.ts";
 import { squash } from "../text.ts";
 
 const CONTROL_ROLES = new Set(
@@ -61,6 +62,7 @@ const passwordFields = new Set<HTMLInputElement>();
 
 /** A field stays a password after a "show" button has changed its type. */
 export function isPassword(element: Element): boolean {
+  if (holdsSecret(element)) return true;
   if (!isInput(element)) return false;
   if (element.type === "password" || /(current|new)-password/.test(element.autocomplete)) passwordFields.add(element);
   return passwordFields.has(element);

@@ -1,6 +1,6 @@
 import { beginAriaCaches, endAriaCaches } from "ivya/utils";
 import { refOf } from "../refs.ts";
-import { clip } from "../text.ts";
+import { clip, shown } from "../text.ts";
 import {
   checkedState,
   isControl,
@@ -72,7 +72,7 @@ export function priced({ state = {}, ...item }: Item): Item {
     ...(options ?? []),
     ...Object.keys(state).filter((key) => state[key] !== undefined),
   ];
-  return { ...item, ...state, tokens: parts.reduce((sum, part) => sum + (part ? tokensIn(part) + 1 : 0), 1) };
+  return { ...item, ...state, tokens: parts.reduce((sum, part) => sum + (part ? tokensIn(shown(part)) + 1 : 0), 1) };
 }
 
 export const shownValue = (element: Element): string | undefined =>

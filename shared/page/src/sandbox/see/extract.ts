@@ -1,7 +1,7 @@
 import { isRendered } from "../dom.ts";
 import { find, type Target } from "../find/find.ts";
 import { handOver } from "../handles.ts";
-import { boundary, squash } from "../text.ts";
+import { boundary, cut, squash } from "../text.ts";
 
 import { isPassword } from "./aria.ts";
 import { prose } from "./prose.ts";
@@ -63,5 +63,5 @@ export function extract({ target, format, offset, budget, frames }: Extraction):
   else if (element) text = isRendered(element) ? prose(element, format === "markdown", frameText) : hiddenText(element);
   const start = boundary(text, offset);
   const end = budget ? cutPoint(text, start, budget) : text.length;
-  return { text: text.slice(start, end), next_offset: end < text.length ? end : undefined, matched, frames: wanted };
+  return { text: cut(text, start, end), next_offset: end < text.length ? end : undefined, matched, frames: wanted };
 }

@@ -1,5 +1,5 @@
 import { parentOf } from "../dom.ts";
-import { fold } from "../text.ts";
+import { cut, fold } from "../text.ts";
 import { nameOf } from "./aria.ts";
 import { shownValue, withNameCache } from "./describe.ts";
 import type { Entry } from "./walk.ts";
@@ -50,7 +50,8 @@ export function search(entries: Entry[], text: string, interactive: boolean): En
       if (!interactive || !controls.length) found.add(entry);
       // The match must be inside the part of a long text that is shown.
       const at = entry.text.toLowerCase().indexOf(wanted);
-      if (at > 100) entry.text = `…${entry.text.slice(entry.text.lastIndexOf(" ", at - 40) + 1 || at)}`;
+      if (at > 100)
+        entry.text = `…${cut(entry.text, entry.text.lastIndexOf(" ", at - 40) + 1 || at, entry.text.length)}`;
     }),
   );
   return entries.filter((entry) => found.has(entry));
