@@ -10,7 +10,11 @@ PARAMETERS ?=
 AWS_TOOLS := $(GRIDWRIGHT_CACHE)/aws
 AWS_PYTHON := "$(AWS_TOOLS)/sam/bin/python" -B
 
-.PHONY: deploy smoke dev-aws zips sam
+# The end-to-end files that `test` runs a second time, against the functions with streaming on.
+FUNCTION_TESTS ?= 'e2e/pages/*.test.ts' e2e/core/sign-in.test.ts e2e/core/ending.test.ts
+SUITES += test-functions
+
+.PHONY: deploy smoke dev-aws test-functions zips sam
 
 deploy: sam
 	@$(AWS_PYTHON) infra/aws/deploy.py --check --stack $(STACK) $(PARAMETERS)
@@ -23,6 +27,9 @@ smoke: sam
 
 dev-aws: tools build
 	@node tests/support/bin/dev-aws.ts
+
+test-functions:
+	cd tests && GRIDWRIGHT_TARGET=functions $(NODE_TEST) --test-skip-pattern='local drivers|over stdio' $(FUNCTION_TESTS)
 
 sam:
 	@$(INSTALL) python
