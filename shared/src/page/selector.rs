@@ -6,6 +6,9 @@ use serde_json::Value;
 use std::{borrow::Cow, time::Duration};
 
 const DEFAULT_WAIT: Duration = Duration::from_secs(10);
+const MAX_BYTES: usize = 8 << 10;
+/// Chrome's CSS parser recurses, and `:is(` nested thousands deep takes the page down.
+const MAX_DEPTH: usize = 32;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Selector {
@@ -18,6 +21,18 @@ impl Selector {
     pub fn reference(&self) -> Option<&str> {
         let digits = self.selector.strip_prefix('e')?;
         (!digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit())).then_some(&self.selector)
+    }
+
+    fn is_within_limits(&self) -> bool {
+        let mut depths = self.selector.bytes().scan(0usize, |depth, byte| {
+            match byte {
+                b'(' | b'[' => *depth += 1,
+                b')' | b']' => *depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            Some(*depth)
+        });
+        self.selector.len() <= MAX_BYTES && depths.all(|depth| depth <= MAX_DEPTH)
     }
 
     fn from_json(value: Value) -> Option<Self> {
@@ -44,8 +59,11 @@ impl Selector {
 
 impl<'de> Deserialize<'de> for Selector {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::from_json(Value::deserialize(deserializer)?)
-            .ok_or_else(|| D::Error::custom("a selector is a string, or an object with either css or xpath"))
+        match Self::from_json(Value::deserialize(deserializer)?) {
+            Some(selector) if selector.is_within_limits() => Ok(selector),
+            Some(_) => Err(D::Error::custom("a selector is at most 8 KiB, with brackets at most 32 deep")),
+            None => Err(D::Error::custom("a selector is a string, or an object with either css or xpath")),
+        }
     }
 }
 
@@ -106,6 +124,13 @@ mod tests {
         ] {
             assert_eq!(read(bad), None);
         }
+    }
+
+    #[test]
+    fn refuses_what_is_too_long_or_too_deep_for_a_browser() {
+        let is_taken = |text: String| Selector::deserialize(json!(text)).is_ok();
+        let tried = [":is(".repeat(32), ":is(a)".repeat(1000), ":is(".repeat(33), "a".repeat(MAX_BYTES + 1)];
+        assert_eq!(tried.map(is_taken), [true, true, false, false]);
     }
 
     #[test]
