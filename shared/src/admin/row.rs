@@ -3,7 +3,7 @@
 use super::Named;
 use crate::{
     App,
-    browsers::{Listing, Node},
+    browsers::Listing,
     capabilities::{BrowserKind, Sent},
     config::Config,
     error::{Error, Result},
@@ -66,12 +66,6 @@ struct Stored {
     control: Control,
 }
 
-/// The Grid's listing, by session.
-struct Sessions<'a> {
-    listing: &'a Listing,
-    nodes: HashMap<&'a SessionId, &'a Node>,
-}
-
 pub async fn one(Named { workspace, .. }: Named) -> Result<Json<Row>> {
     if let Some(row) = rows(&workspace.app, std::slice::from_ref(&workspace.name)).await?.pop() {
         return Ok(Json(row));
@@ -108,7 +102,6 @@ pub async fn rows(app: &Arc<App>, names: &[WorkspaceName]) -> Result<Vec<Row>> {
     let keys = found.iter().flat_map(|(.., keys)| keys).flatten().cloned().collect();
     let (parts, listing) = tokio::join!(by_key(app, keys), app.browsers.listing());
     let (parts, listing) = (parts?, listing.ok());
-    let sessions = listing.as_ref().map(|listing| Sessions { listing, nodes: listing.sessions().collect() });
 
     let rows = found.into_iter().map(|(workspace, state, running, keys)| {
         let [opening, control] = keys.map(|key| parts.get(&key?));
@@ -118,7 +111,7 @@ pub async fn rows(app: &Arc<App>, names: &[WorkspaceName]) -> Result<Vec<Row>> {
             opening: opening.and_then(|item| item.read().ok()?).unwrap_or_default(),
             control: Control::of_item(control).unwrap_or_default(),
         };
-        Row::new(&app.config, &workspace.name, stored, sessions.as_ref())
+        Row::new(&app.config, &workspace.name, stored, listing.as_deref())
     });
     Ok(rows.collect())
 }
@@ -128,11 +121,12 @@ async fn by_key(app: &App, keys: Vec<Key>) -> Result<HashMap<Key, Item>> {
 }
 
 impl Row {
-    fn new(config: &Config, name: &WorkspaceName, stored: Stored, sessions: Option<&Sessions>) -> Self {
+    fn new(config: &Config, name: &WorkspaceName, stored: Stored, listing: Option<&Listing>) -> Self {
         let Stored { state, running, opening, control } = stored;
         let browser = state.browser.as_ref();
-        let node = browser.and_then(|browser| sessions?.nodes.get(&browser.handle.id).copied());
-        let live = sessions.map(|_| node.is_some());
+        let node = browser.and_then(|browser| listing?.node_of(&browser.handle.id));
+        let live =
+            listing.map(|listing| browser.is_some_and(|held| listing.is_live(&held.handle.id, held.started)));
         let no_live_view = NoLiveView::of(config, browser.filter(|_| live != Some(false)), &opening);
         let is_local = browser.is_some_and(|browser| browser.handle.local.is_some());
         let Opening { resolved, sent, ran, started, .. } = opening;
@@ -151,7 +145,7 @@ impl Row {
             window: state.window,
             url: filled(&without_password(&state.page.url)),
             title: filled(&state.page.title),
-            grid_timeout: sessions.and_then(|sessions| sessions.listing.idle_timeout(node)),
+            grid_timeout: listing.and_then(|listing| listing.idle_timeout(node)),
 
             asked_version: settings.version_to_send().map(String::from),
             insecure: settings.insecure == Some(true),
