@@ -103,6 +103,7 @@ Globals:
       Variables:
         RECORDS_TABLE: !Ref Records
         BLOBS_BUCKET: !Ref Blobs
+        SECRETS_PREFIX: !Sub ${AWS::StackName}/secrets/
         MONITOR_FUNCTION: !Sub ${AWS::StackName}-monitor
         FILES_TTL: !FindInMap [Days, !Ref FileRetentionDays, Seconds]
         AWS_LAMBDA_HTTP_IGNORE_STAGE_IN_PATH: "true"
@@ -146,7 +147,7 @@ Resources:
         Variables:
           RESPONSE_MODE: stream
           SETTINGS_SECRETS: !Sub ${AWS::StackName}/stack,${Settings},${CallerToken},${LinkKey}
-      Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy, !Ref ReadCallerToken, !Ref InvokeMonitor]
+      Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy, !Ref ReadCallerToken, !Ref InvokeMonitor, !Ref ReadSecrets]
       Events:
         Post: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: /mcp, ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 900000}}
         # MCP clients try both of these and expect a 405, which only the function gives.
@@ -162,7 +163,7 @@ Resources:
         Variables:
           RESPONSE_MODE: stream
           SETTINGS_SECRETS: !Sub ${AWS::StackName}/stack,${Settings},${CallerToken},${LinkKey}
-      Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy, !Ref ReadCallerToken, !Ref InvokeMonitor]
+      Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy, !Ref ReadCallerToken, !Ref InvokeMonitor, !Ref ReadSecrets]
       Events:
         GetBrowser: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /browser, ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 900000}}
         GetUnderBrowser: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/browser/{proxy+}", ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 900000}}
@@ -196,7 +197,7 @@ Resources:
         Variables:
           RESPONSE_MODE: stream
           SETTINGS_SECRETS: !Sub ${AWS::StackName}/stack,${Settings},${AdminToken},${LinkKey}
-      Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy, !Ref ReadAdminToken]
+      Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy, !Ref ReadAdminToken, !Ref ReadSecrets]
       Events:
         DeleteWorkspace: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/admin/workspaces/{key}", ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 900000}}
         GetInWorkspace: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/admin/workspaces/{key}/{proxy+}", ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 900000}}
@@ -329,6 +330,7 @@ Resources:
       BucketEncryption:
         ServerSideEncryptionConfiguration:
           - ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}
+      # Site data, under private/, lasts as long as its workspace is used, which no rule can tell. The reaper removes it.
       LifecycleConfiguration:
         Rules:
           - {Id: files, Status: Enabled, Prefix: files/, ExpirationInDays: !Ref FileRetentionDays}
@@ -387,7 +389,7 @@ Resources:
   LinkKey:
     Type: AWS::SecretsManager::Secret
     Properties:
-      Description: The key that signs links.
+      Description: The key that signs links and seals the record of typed secrets.
       GenerateSecretString: {SecretStringTemplate: "{}", GenerateStringKey: LINK_KEY, PasswordLength: 48, ExcludePunctuation: true}
 
   # Permissions. SAM gives each function a role of its own, with the policies that the function lists.
@@ -441,6 +443,19 @@ Resources:
           - Effect: Allow
             Action: lambda:InvokeFunction
             Resource: !Sub arn:${AWS::Partition}:lambda:${AWS::Region}:${AWS::AccountId}:function:${AWS::StackName}-monitor
+
+  # The secrets that agents type. Other functions scrub them without it, from the workspace's own sealed record.
+  ReadSecrets:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: secretsmanager:GetSecretValue
+            Resource: !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:${AWS::StackName}/secrets/*
+          # It gives names and no values, and IAM cannot limit it to some of them.
+          - {Effect: Allow, Action: secretsmanager:ListSecrets, Resource: "*"}
 
   ReadCallerToken:
     Type: AWS::IAM::ManagedPolicy

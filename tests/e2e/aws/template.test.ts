@@ -81,7 +81,8 @@ function grants(id: string): string[] {
 test("the row's role only reads, and no role holds a wildcard or the other side's token", () => {
   for (const grant of grants("AdminRowFunction")) assert.match(grant, /^\w+:(Get|BatchGet|Query|List)/);
   for (const { id, name } of FUNCTIONS) {
-    const granted = grants(id).join("\n");
+    const granted = grants(id).join("\n").replace('secretsmanager:ListSecrets "*"', "");
+    assert.equal(granted.includes("/secrets/*"), ["mcp", "actions", "admin"].includes(name), id);
     assert.doesNotMatch(granted, /:\*? |\* |"\*"/, id);
     assert.doesNotMatch(granted, name.startsWith("admin") ? /CallerToken/ : /AdminToken/, id);
   }
