@@ -2,6 +2,7 @@ import type { Component } from "svelte";
 import type { IconName } from "../components/icons.ts";
 import Grid from "./grid/Grid.svelte";
 import Keys from "./keys/Keys.svelte";
+import Secrets from "./secrets/Secrets.svelte";
 import Settings from "./settings/Settings.svelte";
 import Workspaces from "./workspaces/Workspaces.svelte";
 
@@ -22,6 +23,7 @@ interface Page {
 export const pages: Page[] = [
   { id: "workspaces", label: "Workspaces", icon: "window", view: Workspaces },
   { id: "grid", label: "Grid", icon: "grid", view: Grid },
+  { id: "secrets", label: "Secrets", icon: "lock", view: Secrets },
   { id: "keys", label: "Keys", icon: "key", view: Keys },
   { id: "settings", label: "Settings", icon: "sliders", view: Settings },
 ];

@@ -7,6 +7,7 @@ import Files from "./files/Files.svelte";
 import Live from "./live/Live.svelte";
 import { noLiveView } from "./live/reasons.ts";
 import Session from "./session/Session.svelte";
+import SiteData from "./site-data/SiteData.svelte";
 
 export interface TabProps {
   row: Row;
@@ -38,4 +39,5 @@ export const tabs: Tab[] = [
   { id: "activity", label: "Activity", view: Activity },
   { id: "console", label: "Console", view: Console },
   { id: "network", label: "Network", view: Network },
+  { id: "site-data", label: "Site data", view: SiteData },
 ];
