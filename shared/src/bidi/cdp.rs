@@ -1,6 +1,7 @@
 //! Chrome's extension that passes DevTools commands through.
 
-use super::{commands, context::ContextId};
+use super::{Bidi, commands, context::ContextId};
+use crate::webdriver::DriverError;
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 
 commands! {
@@ -22,4 +23,12 @@ pub struct CdpSession {
 pub struct SendCommand<'a> {
     pub method: &'a str,
     pub session: &'a str,
+}
+
+/// Has Chrome tell chromedriver of a tab's scripting contexts again. It cancels any script of ours that is running.
+pub async fn announce_contexts(bidi: &Bidi, tab: &ContextId) -> Result<(), DriverError> {
+    let session = bidi.send(GetSession { context: tab }).await?.session;
+    let [off, on] = ["Runtime.disable", "Runtime.enable"]
+        .map(|method| bidi.send(SendCommand { method, session: &session }));
+    off.await.and(on.await).map(drop)
 }

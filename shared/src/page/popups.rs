@@ -4,10 +4,7 @@
 
 use super::{Page, frames::FRAME_PATIENCE};
 use crate::{
-    bidi::{
-        activity::Progress,
-        cdp::{GetSession, SendCommand},
-    },
+    bidi::{activity::Progress, cdp::announce_contexts},
     error::{Error, Result},
     webdriver::DriverError,
 };
@@ -24,12 +21,7 @@ impl Page {
         }
         let (tab, bidi) = (self.tab(), &self.link.bidi);
         let is_on_its_way = self.activity(|activity| activity.navigation(&tab, 0) == Some(Progress::Pending));
-        let announce = async {
-            let session = bidi.send(GetSession { context: &tab }).await?.session;
-            let [off, on] = ["Runtime.disable", "Runtime.enable"]
-                .map(|method| bidi.send(SendCommand { method, session: &session }));
-            off.await.and(on.await)
-        };
+        let announce = announce_contexts(bidi, &tab);
         match self.served(FRAME_PATIENCE, announce).await {
             Ok(_) => self.state.in_new_popup = is_on_its_way || self.is_blank(),
             Err(Error::Page(_) | Error::Driver(DriverError::Refused { .. })) => {}

@@ -105,7 +105,8 @@ describe("control", { concurrency: true }, () => {
         });
 
         test("a person answers a dialog and works in a pop-up, and the agent hears where they went", async () => {
-          const popup = rows(`<button onclick="opener.report('granted'); window.close()">Allow</button>`);
+          const popup = rows(`<button onclick="opener.report('granted'); window.close()">Allow</button>
+            <script>requestAnimationFrame(() => report("shown"))</script>`);
           const page = rows(`<button onclick="report(prompt('Code?'))">Ask</button>
             <button onclick="window.open('${popup.url}')">Sign in</button>`);
           await agent.call("navigate", { url: page.url });
@@ -121,6 +122,7 @@ describe("control", { concurrency: true }, () => {
 
           await operator.click(50, 150);
           await operator.sees("page", ({ url }) => url === popup.url);
+          await popup.reported();
           await operator.click(50, 50);
           assert.deepEqual(await page.reported(2), ["42", "granted"]);
           await operator.sees("page", ({ url }) => url === page.url);

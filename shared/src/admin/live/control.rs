@@ -152,7 +152,7 @@ pub async fn send(
         if control.visited.last() != Some(&tab.url) {
             screen.note_visit(&screen.scrubbed(&tab.url).await?).await?;
         }
-        let performed = timeout(INPUT_PATIENCE, screen.perform(&tab.context, steps)).await;
+        let performed = timeout(INPUT_PATIENCE, screen.perform(&tab, steps)).await;
         Ok(performed.unwrap_or(Err(DriverError::TimedOut))?)
     })
     .await?;

@@ -3,7 +3,7 @@
 use super::screen::Screen;
 use crate::{
     bidi::{
-        context::{ContextId, HandleUserPrompt},
+        context::{ContextInfo, HandleUserPrompt},
         input::{KeyAction, PerformActions, Point, PointerAction, Source, WheelAction},
     },
     error::{Error, Result},
@@ -84,7 +84,11 @@ fn keys_for(text: &str) -> Result<Vec<KeyAction>> {
 
 impl Screen {
     /// In order. It stops at a dialog or when the tab closes, since the rest was meant for what was there before.
-    pub async fn perform(&self, context: &ContextId, steps: Vec<Step>) -> Result<(), DriverError> {
+    pub async fn perform(&self, tab: &ContextInfo, steps: Vec<Step>) -> Result<(), DriverError> {
+        let context = &tab.context;
+        if matches!(steps.first(), Some(Step::Act(_))) {
+            self.mend_popup(tab).await?;
+        }
         for step in steps {
             let done = match step {
                 Step::Answer { accept, text } => {

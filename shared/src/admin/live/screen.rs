@@ -3,7 +3,7 @@
 use crate::{
     bidi::{
         Bidi,
-        cdp::GetSession,
+        cdp::{GetSession, announce_contexts},
         commands,
         context::{Base64, ContextId, ContextInfo, GetTree},
         script::Target,
@@ -27,6 +27,8 @@ use std::time::Duration;
 const JPEG_PERCENT: u8 = 70;
 /// A socket can outlive its browser and swallow commands.
 const SILENCE: Duration = Duration::from_secs(5);
+const SUSPICION: Duration = Duration::from_millis(400);
+const SCALE: &str = "devicePixelRatio";
 const DIALOGS: Subscribe =
     Subscribe { events: &["browsingContext.userPromptOpened", "browsingContext.userPromptClosed"] };
 
@@ -152,15 +154,27 @@ impl Screen {
 
     /// A frame's pixels for each CSS pixel.
     pub async fn scale(&self, context: &ContextId) -> Result<f64, DriverError> {
-        let expression = "devicePixelRatio";
         // In a pop-up, Chrome's BiDi can wait for ever for a realm to run this in.
         let read: Wrapped<Number> = if self.is_chrome() {
-            self.dev_tools(context, "Runtime.evaluate", json!({"expression": expression})).await?
+            self.dev_tools(context, "Runtime.evaluate", json!({"expression": SCALE})).await?
         } else {
-            let target = Target { context, sandbox: None };
-            self.bidi.send(ReadGlobal { expression, target, await_promise: false }).await?
+            self.read_scale(context).await?
         };
         Ok(read.result.value)
+    }
+
+    async fn read_scale(&self, context: &ContextId) -> Result<Wrapped<Number>, DriverError> {
+        let target = Target { context, sandbox: None };
+        self.bidi.send(ReadGlobal { expression: SCALE, target, await_promise: false }).await
+    }
+
+    /// Input would hang in such a pop-up, as a script does.
+    pub async fn mend_popup(&self, tab: &ContextInfo) -> Result<(), DriverError> {
+        let is_suspect = self.is_chrome() && tab.original_opener.is_some();
+        if is_suspect && tokio::time::timeout(SUSPICION, self.read_scale(&tab.context)).await.is_err() {
+            announce_contexts(&self.bidi, &tab.context).await?;
+        }
+        Ok(())
     }
 
     async fn dev_tools<T: DeserializeOwned>(
