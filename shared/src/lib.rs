@@ -16,6 +16,7 @@ pub mod config;
 pub mod destination;
 pub mod error;
 pub mod files;
+pub mod flows;
 pub mod http;
 #[cfg(feature = "local")]
 pub mod local;

@@ -26,6 +26,13 @@ pub enum Command {
         #[arg(long)]
         workspace: Option<String>,
     },
+    /// Run a flow file in a new browser; exits 1 if it fails
+    Run(crate::run::RunArgs),
+    /// Install the guide for agents as an Agent Skill
+    Skill {
+        /// Where your agent keeps its skills, such as ~/.claude/skills
+        folder: PathBuf,
+    },
     /// Check the configuration, the stores, and the Grid or drivers
     Doctor,
 }

@@ -1,6 +1,7 @@
 //! The `gridwright` binary: every function in one process.
 
 mod cli;
+mod run;
 mod serve;
 mod site;
 
@@ -13,7 +14,10 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let cli = Cli::read();
-    shared::log::init();
+    // A run prints its own account of each call.
+    if !matches!(cli.command, Command::Run(_)) || std::env::var_os("RUST_LOG").is_some() {
+        shared::log::init();
+    }
     let outcome = tokio::runtime::Runtime::new().map_err(BootError::from).and_then(|runtime| {
         let outcome = runtime.block_on(run(cli));
         // A read of stdin may still be blocking a thread, which would hold the exit up.
@@ -33,6 +37,11 @@ async fn run(cli: Cli) -> Result<ExitCode, BootError> {
             let (data_dir, config) = DataDir::open(cli.layers()?)?;
             local::serve_stdio(&local::app(config, &data_dir, None)?, &data_dir, workspace.as_deref())
                 .await?;
+        }
+        Command::Run(args) => return run::run(cli.layers()?, args).await,
+        Command::Skill { folder } => {
+            let installed = shared::resources::skill::install(folder);
+            println!("{}", installed.map_err(|error| format!("{}: {error}", folder.display()))?.display());
         }
         Command::Doctor => return Ok(report(doctor::examine(cli.layers()).await)),
     }

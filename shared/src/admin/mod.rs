@@ -27,7 +27,7 @@ use serde::de::DeserializeOwned;
 use std::sync::Arc;
 
 pub fn endpoints() -> Vec<Endpoint> {
-    vec![
+    let mut endpoints = vec![
         // This function's role cannot write.
         Endpoint::new(Method::GET, "/admin/workspaces", Function::AdminRow, Access::Admin, list::page),
         Endpoint::new(Method::GET, "/admin/workspaces/{key}", Function::AdminRow, Access::Admin, row::one),
@@ -57,7 +57,9 @@ pub fn endpoints() -> Vec<Endpoint> {
         route(Method::PUT, "/admin/workspaces/{key}/control", live::control::renew),
         route(Method::DELETE, "/admin/workspaces/{key}/control", live::control::hand_back),
         route(Method::POST, "/admin/workspaces/{key}/control/input", live::control::send),
-    ]
+    ];
+    endpoints.extend(crate::flows::admin::endpoints());
+    endpoints
 }
 
 fn route<H: Handler<T, Arc<App>>, T: 'static>(method: Method, path: &'static str, handler: H) -> Endpoint {

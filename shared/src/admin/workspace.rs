@@ -5,6 +5,7 @@ use crate::{
     capture::Capture,
     error::{Error, Result},
     files::Files,
+    flows::Library,
     recordings::Recordings,
     records::Condition,
     site_data,
@@ -56,6 +57,7 @@ async fn clear(turn: &mut Turn) -> Result<()> {
     Capture::of(workspace).delete().await?;
     Recordings::of(workspace).delete().await?;
     Files::new(workspace.clone(), None).delete_all().await?;
+    Library::of(workspace).clear().await?;
     site_data::delete(workspace).await?;
     let mut items = records.query_all(&workspace.name.partition(), "").await?;
     items.retain(|item| item.key != workspace.state_key() && item.key != workspace.owner_key());

@@ -10,7 +10,7 @@ mod scrub;
 
 pub use arguments::place;
 pub use connection::{Connection, DEFAULTS, base_url};
-pub use on_page::{CallNotes, Reopened};
+pub use on_page::{CallNotes, Job, Reopened, Work};
 pub use reply::Reply;
 pub use scrub::Scrubber;
 
@@ -18,6 +18,7 @@ use crate::{
     App, clock, destination,
     error::{Error, Result},
     files::Files,
+    flows::Trail,
     log,
     schema::Object,
     tools::{Declaration, Effects, Handler},
@@ -41,6 +42,7 @@ pub struct CallParts {
     pub app: Arc<App>,
     pub connection: Connection,
     pub scrubber: Scrubber,
+    pub trail: Trail,
     /// What a long call is doing now, for progress notifications.
     pub progress: watch::Sender<String>,
     started: Instant,
@@ -68,6 +70,7 @@ impl Call {
             app: app.clone(),
             connection,
             scrubber: Scrubber::default(),
+            trail: Trail::default(),
             progress: watch::Sender::new("working".into()),
             started: Instant::now(),
             store_micros: AtomicU64::default(),
@@ -113,12 +116,17 @@ impl Call {
             self.claim_workspace().await?;
         }
         match &tool.handler {
-            Handler::Server(run) => run(self, &arguments::parse(self, tool, arguments)?).await,
+            Handler::Server(run) => run(self, &self.parse(tool, arguments)?).await,
             Handler::Page(action) => {
-                let workspace = self.workspace()?;
-                on_page::run(self, &workspace, tool, action, &arguments::parse(self, tool, arguments)?).await
+                self.workspace()?;
+                on_page::run(self, tool, action, &self.parse(tool, arguments)?).await
             }
         }
+    }
+
+    /// A tool's arguments in their declared types, with any `url` checked.
+    pub fn parse(&self, tool: &Declaration, arguments: Object) -> Result<Object> {
+        arguments::parse(self, tool, arguments)
     }
 
     /// Ends a turn that a caller took: counts the use, and writes the state and the history item together.
@@ -142,10 +150,13 @@ impl Call {
             who: self.connection.caller.who.clone(),
             tool: tool.into(),
             target: target.map(|target| self.scrubber.text(target)),
-            outcome: outcome.as_ref().map_or_else(|error| error.code(), |_| "ok").into(),
+            outcome: outcome
+                .as_ref()
+                .map_or_else(|error| error.code().into(), |_| self.trail.failure().unwrap_or("ok".into())),
             ms: self.timings().total_ms as u64,
         };
-        let item = turn.history_item(&entry).ok().filter(|_| turn.state.is_worth_keeping());
+        let recorded = history::Recorded { entry, steps: self.trail.take(&self.scrubber) };
+        let item = turn.history_item(&recorded).ok().filter(|_| turn.state.is_worth_keeping());
         let record = async {
             if let Some((key, content)) = item
                 && let Err(error) = self.app.records.put(&key, content).await

@@ -3,12 +3,14 @@
 use super::{Call, Reply, arguments};
 use crate::{
     error::{Error, Result},
-    page::Page,
+    flows::is_another_page,
+    page::{Page, PageState},
     schema::Object,
     tools::{Declaration, Effects, PageAction},
     webdriver::DriverError,
-    workspace::{Purpose, Resolved, Settings, Turn, Workspace},
+    workspace::{Purpose, Resolved, Settings, Turn},
 };
+use futures_util::future::BoxFuture;
 use schemars::JsonSchema;
 use serde::Serialize;
 use url::Url;
@@ -53,34 +55,69 @@ impl CallNotes {
     }
 }
 
-struct Job<'a> {
-    call: &'a Call,
-    tool: &'a Declaration,
-    action: &'a PageAction,
-    arguments: &'a Object,
-    /// The `url` argument, already checked.
-    url: Option<Url>,
+/// What a call does once it has the page: one tool, or a flow's steps.
+pub trait Work: Sync {
+    /// It runs again, on a new browser, only if the first was gone before anything had acted.
+    fn on<'a>(&'a self, page: &'a mut Page) -> BoxFuture<'a, Result<Reply>>;
+
+    /// The last word on the outcome, which may be an error that cut the work short.
+    fn conclude(&self, outcome: Result<Reply>, _page: &PageState) -> Result<Reply> {
+        outcome
+    }
 }
 
-pub async fn run(
-    call: &Call,
-    workspace: &Workspace,
-    tool: &Declaration,
-    action: &PageAction,
-    arguments: &Object,
-) -> Result<Reply> {
+pub struct Job<'a> {
+    pub call: &'a Call,
+    pub tool: &'static str,
+    pub effects: Effects,
+    /// The tool that runs first, and its checked arguments. They decide whether a browser is opened, and on what page.
+    pub action: &'a PageAction,
+    pub arguments: &'a Object,
+    pub work: &'a dyn Work,
+}
+
+struct OneTool<'a>(&'a Call, &'a Declaration, &'a PageAction, &'a Object);
+
+impl Work for OneTool<'_> {
+    fn on<'a>(&'a self, page: &'a mut Page) -> BoxFuture<'a, Result<Reply>> {
+        let Self(call, tool, action, arguments) = self;
+        Box::pin(async move {
+            let reply = call.trail.perform(page, tool, action, arguments, &[]).await?;
+            reply.and(&page.fields().await?)
+        })
+    }
+}
+
+pub async fn run(call: &Call, tool: &Declaration, action: &PageAction, arguments: &Object) -> Result<Reply> {
     (action.check)(arguments)?;
-    let url = arguments.get("url").and_then(|url| Url::parse(url.as_str()?).ok());
-    let job = Job { call, tool, action, arguments, url };
-    let mut turn = call.in_store(workspace.take_turn(Purpose::call(tool.name))).await?;
-    let mut notes = CallNotes::take(&mut turn);
-    let outcome = job.with_browser(&mut turn, &mut notes).await;
-    call.finish(turn, tool.name, arguments::target(arguments), notes.add_to(outcome)).await
+    let work = &OneTool(call, tool, action, arguments);
+    let job = Job { call, tool: tool.name, effects: tool.effects, action, arguments, work };
+    job.run(arguments::target(arguments)).await
 }
 
 impl Job<'_> {
+    /// `target` is what the history shows it as aimed at.
+    pub async fn run(&self, target: Option<String>) -> Result<Reply> {
+        let (call, workspace) = (self.call, self.call.workspace()?);
+        let mut turn = call.in_store(workspace.take_turn(Purpose::call(self.tool))).await?;
+        let (mut notes, before) = (CallNotes::take(&mut turn), turn.state.page.url.clone());
+        let outcome = self.with_browser(&mut turn, &mut notes).await;
+        let (outcome, after) = (self.work.conclude(outcome, &turn.state.page), turn.state.page.url.clone());
+        let has_arrived =
+            outcome.is_ok() && (self.action.opens_first_browser || is_another_page(&before, &after));
+        let (outcome, offers) = tokio::join!(
+            call.finish(turn, self.tool, target, notes.add_to(outcome)),
+            workspace.offers(has_arrived.then_some(&after))
+        );
+        outcome?.and(&offers)
+    }
+
+    fn url(&self) -> Option<Url> {
+        Url::parse(self.arguments.get("url")?.as_str()?).ok()
+    }
+
     async fn with_browser(&self, turn: &mut Turn, notes: &mut CallNotes) -> Result<Reply> {
-        if self.tool.effects != Effects::Reads || self.url.is_some() {
+        if self.effects != Effects::Reads || self.url().is_some() {
             turn.refuse_if_controlled().await?;
         }
         if turn.state.browser.is_some() {
@@ -91,7 +128,7 @@ impl Job<'_> {
         }
         if turn.state.needs_reopen() {
             self.reopen(turn, notes).await?;
-        } else if turn.state.opening.is_none() && self.action.opens_first_browser && self.url.is_some() {
+        } else if turn.state.opening.is_none() && self.action.opens_first_browser && self.url().is_some() {
             let (config, nothing) = (&self.call.app.config.session, Settings::default());
             let resolved =
                 Resolved::cascade(config, &self.call.connection.defaults()?, &Resolved::default(), &nothing)?;
@@ -103,7 +140,7 @@ impl Job<'_> {
 
     /// Fails with [`DriverError::Gone`] only when nothing had acted, so that it is safe to reopen and go on.
     async fn on_held_browser(&self, turn: &mut Turn) -> Result<Reply> {
-        let fault = match turn.drive(self.call, async |page: &mut Page| self.act(page).await).await {
+        let fault = match turn.drive(self.call, async |page: &mut Page| self.work.on(page).await).await {
             Err(Error::Driver(fault)) => fault,
             outcome => return outcome,
         };
@@ -114,7 +151,7 @@ impl Job<'_> {
         match (fault, turn.permit().take_has_acted()) {
             (refusal @ DriverError::Refused { .. }, _) if !is_gone => Err(refusal.into()),
             (_, true) => {
-                turn.state.page.took_input |= self.tool.effects == Effects::Inputs;
+                turn.state.page.took_input |= self.effects == Effects::Inputs;
                 Err(Error::OutcomeUnknown)
             }
             (_, false) if is_gone => Err(DriverError::Gone.into()),
@@ -123,15 +160,10 @@ impl Job<'_> {
         }
     }
 
-    async fn act(&self, page: &mut Page) -> Result<Reply> {
-        let reply = self.action.run(page, self.arguments).await?;
-        reply.and(&page.fields().await?)
-    }
-
     async fn reopen(&self, turn: &mut Turn, notes: &mut CallNotes) -> Result<()> {
         let reaped_after = turn.state.reaped.and_then(|reaped| reaped.after);
         let (last_page, took_input) = (turn.last_page(self.call), turn.state.page.took_input);
-        let stays = self.url.is_none() || self.url == last_page;
+        let stays = self.url().is_none() || self.url() == last_page;
         let plan = turn.plan(self.call, turn.opening().await?.resolved, &Settings::default()).await?;
         // A call that is going elsewhere must not fail because the last page no longer loads.
         let skips_last_page = !stays && (self.action.opens_first_browser || self.action.goes_to_url_first);
@@ -147,7 +179,7 @@ impl Job<'_> {
         let message =
             format!("The browser {why} and has been opened again: earlier refs and unsent input are gone");
         notes.reopened = Some(Reopened { cause, message });
-        if took_input && !skips_last_page && self.tool.effects == Effects::Inputs {
+        if took_input && !skips_last_page && self.effects == Effects::Inputs {
             return Err(Error::Reopened(
                 turn.drive(self.call, async |page: &mut Page| page.glance().await).await?,
             ));

@@ -115,6 +115,13 @@ pub enum Error {
     )]
     SiteDataInsecure,
 
+    #[error("the flow was refused:\n{0}")]
+    InvalidFlow(String),
+    #[error("{0}")]
+    FlowConflict(String),
+    #[error("the flow's timeout of {0} s ran out during this step, which may have acted")]
+    FlowTimeout(u64),
+
     #[error(transparent)]
     Page(#[from] PageFault),
     #[error(transparent)]
@@ -225,6 +232,9 @@ impl Error {
             Self::SecretOnPage => (400, "secret_on_page"),
             Self::SiteDataInsecure => (400, "site_data_insecure"),
             Self::CannotScrub(_) => (503, "reply_withheld"),
+            Self::InvalidFlow(_) => (400, "invalid_flow"),
+            Self::FlowConflict(_) => (409, "flow_conflict"),
+            Self::FlowTimeout(_) => (400, "flow_timeout"),
             Self::Page(fault) => (400, fault.code()),
             Self::Driver(DriverError::Refused { .. }) => (400, "browser_refused"),
             Self::Driver(_) => (503, "grid_unavailable"),

@@ -2,9 +2,11 @@
 
 mod data_dir;
 pub mod doctor;
+mod run_file;
 mod stdio;
 
 pub use data_dir::DataDir;
+pub use run_file::{RunOptions, run_file};
 pub use stdio::serve_stdio;
 
 use crate::{

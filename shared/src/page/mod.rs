@@ -23,6 +23,7 @@ mod secrets;
 mod selector;
 mod settle;
 mod state;
+mod steps;
 mod tabs;
 mod typing;
 mod upload;

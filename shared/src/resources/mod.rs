@@ -3,7 +3,8 @@
 mod capture;
 mod current;
 mod files;
-mod skill;
+mod flows;
+pub mod skill;
 
 pub use capture::har;
 
@@ -48,6 +49,9 @@ static RESOURCES: &[Resource] = &[
     capture::NETWORK,
     capture::HAR,
     capture::REQUEST,
+    flows::ALL,
+    flows::ONE,
+    flows::SCHEMA,
     skill::SKILL,
     skill::REFERENCE,
 ];

@@ -3,6 +3,7 @@
 use crate::{
     call::{Call, CallNotes, Reply},
     error::{Error, Result},
+    flows::Offers,
     http::Function,
     loose,
     page::{Page, PageFields},
@@ -193,4 +194,6 @@ struct OnPage<T> {
     page: PageFields,
     #[serde(flatten)]
     notes: CallNotes,
+    #[serde(flatten)]
+    offers: Offers,
 }

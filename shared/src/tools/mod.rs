@@ -3,6 +3,7 @@
 mod assert;
 mod await_control;
 mod declaration;
+mod delete_flow;
 mod dialog;
 mod drag;
 mod end_browser;
@@ -19,6 +20,8 @@ mod press_key;
 mod print;
 mod read_resource;
 mod resize;
+mod run_flow;
+mod save_flow;
 mod save_site_data;
 mod screenshot;
 mod tab;
@@ -53,6 +56,9 @@ static TOOLS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
         Declaration::server::<await_control::AwaitControl>(),
         Declaration::page::<network_body::NetworkBody>(),
         Declaration::server::<keep_file::KeepFile>(),
+        Declaration::server::<run_flow::RunFlow>(),
+        Declaration::server::<save_flow::SaveFlow>(),
+        Declaration::server::<delete_flow::DeleteFlow>(),
         Declaration::server::<read_resource::ReadResource>(),
     ]
 });

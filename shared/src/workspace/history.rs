@@ -3,10 +3,11 @@
 use super::{Turn, Workspace};
 use crate::{
     error::Result,
+    flows::Done,
     records::{Content, Key},
 };
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 pub const LENGTH: u64 = 200;
 const PREFIX: &str = "call#";
@@ -25,13 +26,23 @@ pub struct Entry {
     pub ms: u64,
 }
 
+/// The whole item. Its steps hold typed text, and only `save_flow` reads them.
+#[derive(Serialize, Deserialize)]
+pub struct Recorded {
+    #[serde(flatten)]
+    pub entry: Entry,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<Done>,
+}
+
 impl Turn {
     /// The item to write beside the release, so that the two cost one round trip.
-    pub fn history_item(&self, entry: &Entry) -> Result<(Key, Content)> {
+    pub fn history_item(&self, recorded: &Recorded) -> Result<(Key, Content)> {
+        let entry = &recorded.entry;
         let expires = entry.at + self.workspace.app.config.workspace.ttl;
         Ok((
             self.workspace.key(format!("{PREFIX}{:03}", entry.n % LENGTH)),
-            Content::new(entry, Some(expires))?,
+            Content::new(recorded, Some(expires))?,
         ))
     }
 }
@@ -39,9 +50,20 @@ impl Turn {
 impl Workspace {
     /// Newest first.
     pub async fn history(&self) -> Result<Vec<Entry>> {
-        let items = self.app.records.query_all(&self.name.partition(), PREFIX).await?;
-        let mut entries: Vec<Entry> = items.iter().filter_map(|item| item.read().ok().flatten()).collect();
+        let mut entries: Vec<Entry> = self.calls().await?;
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.n));
         Ok(entries)
+    }
+
+    /// Oldest first.
+    pub async fn recorded(&self) -> Result<Vec<Recorded>> {
+        let mut calls: Vec<Recorded> = self.calls().await?;
+        calls.sort_by_key(|call| call.entry.n);
+        Ok(calls)
+    }
+
+    async fn calls<T: DeserializeOwned>(&self) -> Result<Vec<T>> {
+        let items = self.app.records.query_all(&self.name.partition(), PREFIX).await?;
+        Ok(items.iter().filter_map(|item| item.read().ok().flatten()).collect())
     }
 }

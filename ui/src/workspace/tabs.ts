@@ -4,6 +4,7 @@ import Activity from "./activity/Activity.svelte";
 import Console from "./capture/Console.svelte";
 import Network from "./capture/Network.svelte";
 import Files from "./files/Files.svelte";
+import Flows from "./flows/Flows.svelte";
 import Live from "./live/Live.svelte";
 import { noLiveView } from "./live/reasons.ts";
 import Session from "./session/Session.svelte";
@@ -37,6 +38,7 @@ export const tabs: Tab[] = [
   },
   { id: "files", label: "Files", view: Files },
   { id: "activity", label: "Activity", view: Activity },
+  { id: "flows", label: "Flows", view: Flows },
   { id: "console", label: "Console", view: Console },
   { id: "network", label: "Network", view: Network },
   { id: "site-data", label: "Site data", view: SiteData },
