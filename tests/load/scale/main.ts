@@ -9,7 +9,8 @@ import { machine, option, quantile, targets } from "../run.ts";
 import { SimulatedGrid, simulatedId } from "./simulated-grid.ts";
 import { stock } from "./stock.ts";
 
-const WORKSPACES = option("WORKSPACES", 100_000);
+/** With more, a sweep measures the AWS emulator and not the reaper. */
+const EMULATOR_HOLDS = 10_000;
 const ROUNDS = option("ROUNDS", 100);
 /** Two servers of one size differ by less than this. */
 const NOISE = 1.25;
@@ -54,6 +55,11 @@ const WORK: Record<string, (deployment: Deployment) => Promise<unknown>> = {
   },
 };
 
+/** The bytes that the functions' stores have answered with since this was last asked. */
+function takeStoreTraffic({ server: { target } }: Deployment): number {
+  return target instanceof FunctionsTarget ? target.aws.exchanges.splice(0).reduce((sum, { reply = "" }) => sum + reply.length, 0) : 0;
+}
+
 /** Starts a sweep, and gives the milliseconds until `isDone`. */
 async function sweep({ server: { target } }: Deployment, env: Env, isDone: () => boolean | Promise<boolean>): Promise<number> {
   await target.restart(env);
@@ -65,15 +71,17 @@ async function sweep({ server: { target } }: Deployment, env: Env, isDone: () =>
 }
 
 for (const target of targets("grid", "functions")) {
-  test(`${target}: ${WORKSPACES} workspaces`, { timeout: 45 * MINUTE }, async (t) => {
+  const workspaces = option("WORKSPACES", target === "functions" ? EMULATOR_HOLDS : 100_000);
+  test(`${target}: ${workspaces} workspaces`, { timeout: 45 * MINUTE }, async (t) => {
     await using owned = new AsyncDisposableStack();
-    const [small, large] = [await deploy(owned, target, 100), await deploy(owned, target, WORKSPACES)];
+    const [small, large] = [await deploy(owned, target, 100), await deploy(owned, target, workspaces)];
     const { grid, server } = large;
     t.diagnostic(`${machine()}; the Grid's listing is ${(grid.status.length / 1e6).toFixed(1)} MB`);
 
     for (const [name, work] of Object.entries(WORK)) {
-      await t.test(`${name} is no slower than with 100`, async (t) => {
+      await t.test(`${name} costs no more than with 100`, async (t) => {
         const times: number[][] = [[], []];
+        for (const each of [small, large]) takeStoreTraffic(each);
         for (let round = 0; round < ROUNDS * 2; round++) {
           const started = performance.now();
           await work([small, large][round % 2]);
@@ -81,6 +89,11 @@ for (const target of targets("grid", "functions")) {
         }
         const [few, many] = times.map((each) => quantile(each, 0.5));
         t.diagnostic(`median ${many.toFixed(1)} ms against ${few.toFixed(1)}; slowest ${times.map((each) => quantile(each, 1).toFixed(0)).reverse().join(" against ")}`);
+        const [less, more] = [small, large].map(takeStoreTraffic);
+        if (target === "functions") t.diagnostic(`bytes from the stores: ${more} against ${less}`);
+        assert.ok(more <= less * NOISE);
+        // For each query the emulator sorts the whole of an index's partition, as DynamoDB does not.
+        if (target === "functions" && name === "a page of rows") return;
         assert.ok(many <= few * NOISE, `${(many / few).toFixed(2)} times as slow`);
       });
     }
