@@ -13,7 +13,7 @@ interface Part {
 }
 
 /** The npm packages whose code ends up in the page scripts and the admin site. The others only build them. */
-const BUNDLED = { "shared/page": ["ivya"], ui: ["svelte", "clsx", "esm-env"] };
+const BUNDLED = { "shared/page": ["ivya"], ui: ["svelte", "esm-env"] };
 const LEGAL_FILE = /^(licen[cs]e|copying|copyright|notice|unlicense)/i;
 
 const run = (program: string, line: string): string => execFileSync(program, line.split(" "), { encoding: "utf8", maxBuffer: 2 ** 28 });
