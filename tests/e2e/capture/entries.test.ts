@@ -145,8 +145,16 @@ for (const browser of BROWSERS) {
       assert.deepEqual(texts(rest), [`line ${99 - entries.length}`]);
     });
 
+    test("saving site data leaves no requests of its own", async () => {
+      await using other = await Site.start({ host: "localhost" });
+      await agent.call("navigate", { url: other.page(`<script>localStorage.a = 1</script>`).url });
+      await agent.call("navigate", { url: puppet.page.url });
+      await agent.call("save_site_data");
+      assert.doesNotMatch(JSON.stringify(await whole(agent, "network")), /gridwright/);
+    });
+
     test("entries outlive the browser, up to its last moment", async () => {
-      await puppet.run(`console.log("last")`);
+      await agent.script(`console.log("last")`);
       await agent.call("end_browser");
       const listing = await read(agent, "console");
       assert.deepEqual([texts(listing)[0], listing.capturing, listing.gaps], ["last", false, []]);

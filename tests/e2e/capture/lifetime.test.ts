@@ -1,17 +1,19 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { type BinaryTarget, Server, Site, until } from "../../support/index.ts";
+import { type BinaryTarget, type Json, scratch, Server, Site, until } from "../../support/index.ts";
 import { finished, Puppet, read, texts } from "./helpers.ts";
 
 const site = await kept(Site.start());
 const start = (env = {}): Promise<Server> => Server.start({ target: "grid", env: { REAPER_INTERVAL: "1", ...env } });
 
+const blobsOf = (server: Server): string => path.join((server.target as BinaryTarget).env.DATA_DIR ?? "", "blobs");
+
 /** The contents of each blob that capture has stored. */
 function stored(server: Server): string[] {
-  const blobs = path.join((server.target as BinaryTarget).env.DATA_DIR ?? "", "blobs");
+  const blobs = blobsOf(server);
   const files = readdirSync(blobs, { recursive: true, encoding: "utf8" }).filter((file) => /^capture\/.*json$/.test(file));
   return files.map((file) => readFileSync(path.join(blobs, file), "utf8"));
 }
@@ -43,7 +45,8 @@ describe("a capture's life", { concurrency: true }, () => {
     await until("more than capture.ttl to pass", () => Date.now() / 1000 > at + 3);
     assert.deepEqual(texts(await read(agent, "console")), ["kept"]);
     await agent.call("end_browser");
-    await until("the blobs' removal", () => readdirSync(path.join((server.target as BinaryTarget).env.DATA_DIR ?? "", "blobs/capture", agent.workspace)).length === 0);
+    const folder = path.join(blobsOf(server), "capture", agent.workspace);
+    await until("the blobs' removal", () => readdirSync(folder).length === 0);
     assert.deepEqual((await read(agent, "console")).entries, []);
   });
 
@@ -70,5 +73,29 @@ describe("a capture's life", { concurrency: true }, () => {
     assert.ok((await server.request("DELETE", `/admin/workspaces/${agent.workspace}`)).ok);
     assert.deepEqual([stored(server), (await read(agent, "console")).entries], [[], []]);
     await until("the monitor's socket to close", () => server.proxy.openSockets === 0);
+  });
+
+  test("a typed secret is in nothing that is stored or served", async () => {
+    const value = "p@ss word/é-planted";
+    const folder = scratch("secrets");
+    mkdirSync(path.join(folder, "shop"));
+    writeFileSync(path.join(folder, "shop/pin"), value);
+    writeFileSync(path.join(folder, "shop/_allowed_urls"), site.origin);
+    await using server = await start({ SECRETS_DIRS: folder });
+    const agent = server.http();
+    const echo = site.page((visit, response) => response.end(visit.body));
+    const form = site.page(`<input onchange="
+      console.log(this.value, { pin: this.value }); console.log('.'.repeat(1990) + this.value);
+      fetch('${echo.url}?' + encodeURIComponent(this.value), { method: 'POST', body: this.value, headers: { 'x-pin': encodeURIComponent(this.value) } })
+        .then((reply) => reply.text()).then(() => report('sent'))">`);
+    await agent.open({ capture: true, url: form.url });
+    await agent.call("write", { selector: "input", secret: { name: "shop", key: "pin" }, submit: true });
+    await form.reported();
+
+    const { id } = await finished(agent, `${echo.url}?[secret:shop/pin]`);
+    assert.equal((await agent.call("network_body", { id })).text, "[secret:shop/pin]");
+    assert.equal(texts(await read(agent, "console"))[1], '[secret:shop/pin] {pin: "[secret:shop/pin]"}');
+    const all: Json[] = [await read(agent, "network.har"), ...stored(server)];
+    assert.doesNotMatch(JSON.stringify(all), /planted|p@ss/);
   });
 });

@@ -26,7 +26,7 @@ const REMEMBERED_MESSAGES: usize = 2000;
 #[derive(Default)]
 pub struct Decoder {
     has_chrome_console: bool,
-    /// A console entry has no id, and a loop can log the same text many times in a millisecond. Every socket hears
+    /// A console entry has no id, and a loop can log many in a millisecond. Every socket hears
     /// them in the same order, so the count tells them apart.
     times_heard: IndexMap<String, u32>,
 }
@@ -51,7 +51,9 @@ impl Decoder {
                 .filter(|heard| heard.message.uncaught || !self.has_chrome_console)?,
             _ => return None,
         };
-        let likeness = token::fingerprint(&format!("{} {} {:?}", heard.at_ms, heard.realm, heard.message));
+        // Not from the text: the key is stored unscrubbed, and would confirm a guess at a secret.
+        let likeness =
+            token::fingerprint(&format!("{} {} {}", heard.at_ms, heard.realm, heard.message.uncaught));
         if self.times_heard.len() >= REMEMBERED_MESSAGES {
             self.times_heard.drain(..REMEMBERED_MESSAGES / 2);
         }

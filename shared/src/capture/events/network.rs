@@ -7,6 +7,7 @@ use crate::{
         entry::{Header, Phases, Request, Response, Text},
         log::Log,
     },
+    site_data::BLANK_PATH,
     text::{MASK, head, names_credential},
 };
 use serde::{Deserialize, Serialize, de::IgnoredAny};
@@ -124,7 +125,9 @@ pub fn ended(event: NetworkEvent, log: &mut Log<Request>) {
 }
 
 fn read(event: NetworkEvent, log: &Log<Request>) -> Option<(String, u64, Request)> {
-    let data = Some(event.request).filter(|data| !data.url.starts_with("data:"))?;
+    // Site data is saved through blank pages of our own, which no site is asked for.
+    let data = Some(event.request)
+        .filter(|data| !data.url.starts_with("data:") && !data.url.ends_with(BLANK_PATH))?;
     let key = |hop: u64| format!("{}/{hop}", data.request);
     // Chrome says what made a request only on its first hop.
     let hop_before = event.redirect_count.checked_sub(1).and_then(|hop| log.by_key(&key(hop)));
