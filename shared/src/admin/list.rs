@@ -8,7 +8,7 @@ use crate::{
     App,
     error::{Error, Result},
     records::{Paged, Records, Span},
-    workspace::{IDLE_SHELF, LIVE_SHELF, WorkspaceName},
+    workspace::{IDLE_SHELF, LIVE_SHELF, WorkspaceName, control::ASKING_SHELF},
 };
 use axum::{Json, extract::State};
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
@@ -42,6 +42,8 @@ pub struct Parameters {
     q: String,
     cursor: String,
     limit: Option<usize>,
+    /// Only those whose agent is waiting for a person.
+    asking: bool,
 }
 
 #[derive(Serialize)]
@@ -76,17 +78,23 @@ pub async fn page(State(app): State<Arc<App>>, Query(asked): Query<Parameters>) 
         return Err(Error::invalid("q is longer than any workspace's name"));
     }
     let limit = asked.limit.unwrap_or(DEFAULT_PAGE).clamp(1, MAX_PAGE);
-    let Paged { items, next } = names(&*app.records, asked.q.trim(), &asked.cursor, limit).await?;
+    let query = asked.q.trim();
+    let stages = match (asked.asking, query.is_empty()) {
+        (true, _) => &[(ASKING_SHELF, Match::Start)],
+        (false, true) => &STAGES[..2],
+        (false, false) => &STAGES[..],
+    };
+    let Paged { items, next } = names(&*app.records, stages, query, &asked.cursor, limit).await?;
     Ok(Json(Page { workspaces: rows(&app, &items).await?, next }))
 }
 
 async fn names(
     records: &dyn Records,
+    stages: &[(&str, Match)],
     query: &str,
     cursor: &str,
     limit: usize,
 ) -> Result<Paged<WorkspaceName>> {
-    let stages = if query.is_empty() { &STAGES[..2] } else { &STAGES[..] };
     let (mut cursor, lowered) = (Cursor::decode(cursor)?, query.to_lowercase());
     // A set, since a shelf may lag and show a workspace on both.
     let (mut found, mut unscanned) = (IndexSet::new(), SCAN);
@@ -143,7 +151,7 @@ mod tests {
     async fn pages(records: &dyn Records, query: &str, limit: usize) -> Vec<Vec<String>> {
         let (mut pages, mut cursor) = (Vec::new(), Some(String::new()));
         while let Some(at) = cursor {
-            let page = names(records, query, &at, limit).await.unwrap();
+            let page = names(records, &STAGES, query, &at, limit).await.unwrap();
             assert!(page.items.len() <= limit);
             pages.push(page.items.iter().map(WorkspaceName::to_string).collect());
             cursor = page.next;

@@ -3,14 +3,16 @@ use crate::{
     call::Call,
     clock,
     error::{Error, Result},
+    records::{Condition, Content},
     text::head,
     workspace::{
         Held, Purpose, State, Workspace,
-        control::{Control, VIEWER_SECS},
+        control::{ASKING_SHELF, Control, VIEWER_SECS},
     },
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use std::time::Duration;
 use tokio::time::Instant;
 
@@ -88,11 +90,21 @@ async fn ask_and_wait(call: &Call, workspace: &Workspace, message: Option<&str>)
     let flagged_until = clock::now_secs() + WAIT.as_secs() + VIEWER_SECS;
     let ask = |control: &mut Control| {
         control.ask(message, flagged_until);
-        Ok(())
+        Ok(control.request().is_some())
     };
-    workspace.change_control(browser, ask).await?;
-
     call.report("waiting for a person");
+    if !workspace.change_control(browser, ask).await? {
+        return wait(workspace, browser).await;
+    }
+    let (records, key) = (&workspace.app.records, workspace.key(ASKING_SHELF));
+    records.put(&key, Content::new(&json!({}), Some(flagged_until))?.on_shelf(ASKING_SHELF)).await?;
+    let outcome = wait(workspace, browser).await;
+    // It expires by itself otherwise.
+    let _ = records.delete(&key, Condition::Always).await;
+    outcome
+}
+
+async fn wait(workspace: &Workspace, browser: &Held) -> Result<Output> {
     let deadline = Instant::now() + WAIT;
     while Instant::now() < deadline {
         if let Some(visited) = workspace.change_control(browser, take_answer).await? {

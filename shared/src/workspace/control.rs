@@ -15,6 +15,8 @@ use serde::{Deserialize, Serialize};
 
 /// Control ends this many seconds after its viewer last renewed it.
 pub const VIEWER_SECS: u64 = 30;
+/// Workspaces whose agent is in a wait for a person, so that they are found without reading every live one.
+pub const ASKING_SHELF: &str = "asking";
 const KEPT_SECS: u64 = 3600;
 const MAX_VISITS: usize = 20;
 const MAX_URL_CHARS: usize = 2000;

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { Operator } from "../../support/clients/operator.ts";
 import { type Agent, BROWSERS, type Json, Server, Site } from "../../support/index.ts";
@@ -14,7 +15,7 @@ const SIZES = [
 ];
 const PAGE = 50;
 /** Longer than one stream, so that the gap before the next is counted. */
-const WATCH_MS = 12_000;
+const WATCH_MS = 10_500;
 
 export async function run(): Promise<string> {
   await using site = await Site.start();
@@ -89,16 +90,19 @@ async function liveView(server: Server, site: Site): Promise<string> {
     for (let n = 0; n < 2 * ROUNDS; n++) await click(agent, alone);
 
     const operator = await new Operator(server, agent.workspace).watch();
-    const [began, before] = [performance.now(), operator.seen("frame").length];
-    while (performance.now() - began < WATCH_MS) await click(agent, watched);
-    const frames = operator.seen("frame").slice(before);
-    const rate = (1000 * frames.length) / (performance.now() - began);
+    const framesPerSecond = async (meanwhile: () => Promise<unknown>): Promise<string> => {
+      const [began, before] = [performance.now(), operator.seen("frame").length];
+      while (performance.now() - began < WATCH_MS) await meanwhile();
+      return figure((1000 * (operator.seen("frame").length - before)) / (performance.now() - began));
+    };
+    const rates = [await framesPerSecond(() => sleep(100)), await framesPerSecond(() => click(agent, watched))];
     await operator.stop();
 
     for (let n = 0; n < 2 * ROUNDS; n++) await click(agent, alone);
-    rows.push([browser, figure(rate), figure(frames.join("").length / frames.length / 1000), alone, watched]);
+    rows.push([browser, ...rates, alone, watched]);
   }
-  return table(["Live view, through a Grid", "Frames a second", "kB a frame", "Click, ms", "Click while watched"], rows);
+  const head = ["Frames a second", "With the agent clicking non-stop", "Click, ms", "Click while watched, ms"];
+  return table(["Live view, through a Grid", ...head], rows);
 }
 
 async function firstLoad(server: Server): Promise<string> {

@@ -11,6 +11,11 @@ const server = await kept(Server.start({ grid: true }));
 const rows = (html: string) =>
   site.page(`<style>body{margin:0} body>*{display:block;box-sizing:border-box;width:300px;height:100px}</style>${html}`);
 
+async function asking(): Promise<string[]> {
+  const { json } = await server.request("GET", "/admin/workspaces?asking=true");
+  return json.workspaces.map((row: { key: string }) => row.key);
+}
+
 // The waits of 30 and 45 s run beside everything else.
 describe("control", { concurrency: true }, () => {
   test("control ends 30 s after its viewer goes, and a wait that nobody answers gives up", async () => {
@@ -134,15 +139,28 @@ describe("control", { concurrency: true }, () => {
         test("ending the browser ends its stream, its control and the agent's wait", async () => {
           await operator.take();
           const waiting = agent.refused("await_control", { message: "Still there?" });
-          await until("the request for help", async () => (await server.row(agent.workspace)).help);
+          await until("the request for help", async () => (await asking()).includes(agent.workspace));
           await server.request("DELETE", `/admin/workspaces/${agent.workspace}/session`);
-          assert.equal((await operator.sees("end")).error, "this workspace has no browser open");
+          await operator.sees("end", ({ error }) => error === "this workspace has no browser open");
           assert.equal((await waiting).code, "ended");
+          assert.ok(!(await asking()).includes(agent.workspace));
           assert.equal((await operator.control("PUT")).status, 404);
           await operator.stop();
         });
       });
     }
+
+    test("control outlives the server, and the reaper spares its browser", async () => {
+      await using server = await Server.start({ grid: true });
+      const [taken, idle] = [server.http(), server.http()];
+      for (const agent of [taken, idle]) await agent.open({ headless: agent === idle });
+      const operator = new Operator(server, taken.workspace);
+      await operator.take();
+      await idle.call("outline");
+      await server.target.restart({ SESSION_IDLE_TIMEOUT: "1", REAPER_INTERVAL: "1" });
+      await until("the browser used later to be reaped", async () => (await server.row(idle.workspace)).reaped);
+      await operator.send({ type: "key", key: "Tab" });
+    });
 
     test("a link opens one workspace's stream, to four viewers at once", async () => {
       // The binary, because the tests' functions have too few instances for five streams.

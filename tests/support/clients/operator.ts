@@ -87,6 +87,7 @@ export class Operator extends Resource {
           this.events.push({ name, data: name === "frame" ? data : JSON.parse(data) });
         }
       }
-    } while (this.events.at(-1)?.name === "renew");
+      // Like the site, it tries again when the browser was only slow to answer.
+    } while (this.events.at(-1)?.name === "renew" || this.events.at(-1)?.data.code === "grid_unavailable");
   }
 }

@@ -96,7 +96,11 @@
     nav {
       grid-area: nav;
       flex-direction: row;
-      overflow-x: auto;
+      flex-wrap: wrap;
+
+      :global(svg) {
+        display: none;
+      }
     }
 
     .account {

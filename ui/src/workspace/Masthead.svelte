@@ -45,7 +45,9 @@
     </p>
   </div>
   <div class="cluster">
-    <button class="button" disabled={!row.attached} onclick={end}><Icon name="power" size={14} /> End</button>
+    <button class="button" disabled={!row.attached && row.running !== "open_session"} onclick={end}>
+      <Icon name="power" size={14} /> End
+    </button>
     <button class="button" onclick={remove}><Icon name="trash" size={14} /> Delete</button>
   </div>
 </header>

@@ -54,3 +54,11 @@
     {/if}
   {/snippet}
 </Loaded>
+
+<style>
+  @media (width < 760px) {
+    p {
+      display: none;
+    }
+  }
+</style>

@@ -20,7 +20,13 @@
     3000,
   );
 
-  const asking = $derived(poll.data?.workspaces.filter((row) => row.help && !row.control) ?? []);
+  // An agent that is waiting for a person may be on any page of the list.
+  const waiting = new Poll<{ workspaces: Row[] }>(() => "/workspaces?asking=true", 3000);
+  const asking = $derived.by(() => {
+    const rows = [waiting, poll].flatMap(({ data }) => data?.workspaces ?? []);
+    const byKey = Object.fromEntries(rows.map((row) => [row.key, row]));
+    return Object.values(byKey).filter((row) => row.help && !row.control);
+  });
 
   function onsearch(text: string): void {
     query = text;

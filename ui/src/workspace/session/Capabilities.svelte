@@ -82,7 +82,8 @@
   .entry {
     display: grid;
     grid-template-columns: 240px minmax(0, 1fr) auto;
-    align-items: baseline;
+    align-items: start;
+    line-height: 21px;
     gap: 2px 16px;
   }
 
