@@ -216,7 +216,7 @@ Resources:
       Timeout: 180
       Environment:
         Variables:
-          SETTINGS_SECRETS: !Sub ${StackSettings},${Settings}
+          SETTINGS_SECRETS: !Sub ${StackSettings},${Settings},${LinkKey}
       Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy, !Ref InvokeMonitor]
       # The next minute's sweep is the retry.
       EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}
@@ -388,6 +388,9 @@ Resources:
 
   LinkKey:
     Type: AWS::SecretsManager::Secret
+    # Some retained records cannot be read without it.
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
     Properties:
       Description: The key that signs links and seals the record of typed secrets.
       GenerateSecretString: {SecretStringTemplate: "{}", GenerateStringKey: LINK_KEY, PasswordLength: 48, ExcludePunctuation: true}

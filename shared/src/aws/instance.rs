@@ -103,7 +103,7 @@ impl Parts {
         let url = config
             .grid_url()?
             .ok_or_else(|| ConfigError("GRID_URL is not set, and a function has no local drivers".into()))?;
-        if let Some(name) = self.function.and_then(|function| missing_credential(&config, function)) {
+        if let Some(name) = missing_credential(&config, self.function) {
             return Err(ConfigError(format!("{name} is not set, and a function generates none")));
         }
         let open_timeout = Duration::from_secs(config.grid.open_timeout);
@@ -127,15 +127,14 @@ impl Parts {
     }
 }
 
-fn missing_credential(config: &Config, function: Function) -> Option<&'static str> {
-    let token = match function {
+/// Every function needs the link key, since none can scrub a workspace's typed secrets without it.
+fn missing_credential(config: &Config, function: Option<Function>) -> Option<&'static str> {
+    let token = function.map(|function| match function {
         Function::Admin | Function::AdminRow => ("ADMIN_TOKEN", &config.admin.token),
         _ => ("AUTH_TOKEN", &config.auth.token),
-    };
-    [token, ("LINK_KEY", &config.link_key)]
-        .into_iter()
-        .find(|(_, value)| value.is_none())
-        .map(|(name, _)| name)
+    });
+    let mut needed = token.into_iter().chain([("LINK_KEY", &config.link_key)]);
+    needed.find(|(_, value)| value.is_none()).map(|(name, _)| name)
 }
 
 pub fn variable(name: &str) -> Option<String> {

@@ -67,7 +67,7 @@ test("a function does not start without its token, a link key or a Grid", async 
   const cases: [name: string, env: Env, message: RegExp][] = [
     ["mcp", { AUTH_TOKEN: "" }, /AUTH_TOKEN is not set/],
     ["admin_row", { ADMIN_TOKEN: " " }, /ADMIN_TOKEN is not set/],
-    ["actions", { LINK_KEY: "" }, /LINK_KEY is not set/],
+    ["reap", { LINK_KEY: "" }, /LINK_KEY is not set/],
     ["open_session", { GRID_URL: "" }, /no local drivers/],
     ["reap", { SETTINGS_SECRETS: "missing" }, /the secret missing: Secrets Manager answered ResourceNotFoundException/],
     ["admin", { RESPONSE_MODE: "STREAM" }, /RESPONSE_MODE must be stream or buffer/],

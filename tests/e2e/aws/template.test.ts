@@ -96,7 +96,7 @@ test("no credential is in a function's environment", () => {
 });
 
 test("stored data is private, recoverable, and outlives the stack", () => {
-  for (const id of ["Records", "Blobs"]) {
+  for (const id of ["Records", "Blobs", "LinkKey"]) {
     const { DeletionPolicy, UpdateReplacePolicy } = translated.Resources[id];
     assert.deepEqual([DeletionPolicy, UpdateReplacePolicy], ["RetainExceptOnCreate", "Retain"]);
   }
