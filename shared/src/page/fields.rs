@@ -68,6 +68,9 @@ impl Page {
         if self.owes_head {
             self.news.changes = self.glance().await?;
         }
+        if !self.news.opened.is_empty() {
+            self.show_tabs_to_driver().await;
+        }
         self.collect_downloads().await?;
         let news = std::mem::take(&mut self.news);
         let names_tab = self.state.tabs.len() > 1 || !news.closed.is_empty();

@@ -92,18 +92,30 @@ impl Page {
             (*number, *opener) = was.map_or((last_number, 0), |tab| (tab.number, tab.opener));
         }
         self.state.last_tab = last_number;
+        let mut pages = Vec::new();
         for OpenTab { number, opener, url } in before.tabs {
             let Some(url) = url else { continue };
             let context = self.link.bidi.send(CreateBehind::TAB).await?.context;
             self.state.tabs.push(Tab(number, key(&context).into(), opener));
-            if let Ok(url) = self.link.call.destination(&url) {
-                // A site that is slow or down must not hold up the call that woke the browser.
-                let loading =
-                    self.link.bidi.send(Navigate { context: &context, url: url.as_str(), wait: "none" });
-                let _ = timeout(FRAME_PATIENCE, loading).await;
-            }
+            pages.extend(self.link.call.destination(&url).ok().map(|url| (context, url)));
         }
         self.state.tabs.sort_by_key(|Tab(number, ..)| *number);
+        if self.state.tabs.len() > 1 {
+            self.show_tabs_to_driver().await;
+        }
+        let loads = pages
+            .iter()
+            .map(|(context, url)| self.link.bidi.send(Navigate { context, url: url.as_str(), wait: "none" }));
+        // A site that is slow or down must not hold up the call that woke the browser.
+        let _ = timeout(FRAME_PATIENCE, join_all(loads)).await;
         Ok(())
+    }
+
+    /// chromedriver attaches to a new tab at its next classic command. If the tab has a dialog up by then, as it may at
+    /// the reaper's ping, that command hangs, and every other behind it.
+    pub(super) async fn show_tabs_to_driver(&self) {
+        if !self.is_firefox() && self.dialog().is_none() {
+            let _ = self.link.session.ping().await;
+        }
     }
 }

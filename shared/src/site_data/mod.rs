@@ -29,7 +29,7 @@ use url::Url;
 pub const BLANK_PATH: &str = "/.gridwright-site-data";
 /// A call that arrives during a snapshot waits 20 s for its turn.
 pub const SNAPSHOT_TIMEOUT: Duration = Duration::from_secs(17);
-const SNAPSHOT_VISITS: Duration = Duration::from_secs(8);
+const SNAPSHOT_VISITS: Duration = Duration::from_secs(12);
 const SAVE_VISITS: Duration = Duration::from_secs(40);
 
 /// The sites that were saved, and what was left out.

@@ -15,8 +15,8 @@ use std::time::Duration;
 
 const CODE: &str = include_str!(concat!(env!("OUT_DIR"), "/storage.js"));
 const SANDBOX: &str = "gridwright-storage";
-/// A page that is busy, or behind a dialog, never answers.
-const PATIENCE: Duration = Duration::from_secs(4);
+/// Megabytes take a while on a busy node, and a page that is stuck never answers.
+pub const PATIENCE: Duration = Duration::from_secs(20);
 
 commands! {
     AddPreload => "script.addPreloadScript" -> Preload;

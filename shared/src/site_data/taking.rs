@@ -6,12 +6,17 @@ use super::{
     origin_of, storage, store, unless_the_page_failed,
     visitor::Visitor,
 };
-use crate::{bidi::context::GetTree, error::Result, page::Page};
+use crate::{
+    bidi::context::GetTree,
+    error::{PageFault, Result},
+    page::Page,
+};
 use futures_util::future::join_all;
 use indexmap::IndexSet;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use tokio::time::{Instant, timeout_at};
 
-/// The data, and what had to be left out. After `limit`, no more origins are visited.
+/// The data, and what had to be left out. Open tabs get half of `limit`, so that one that is stuck leaves time for the rest.
 pub async fn take(page: &mut Page, limit: Duration) -> Result<(SiteData, Vec<String>)> {
     let (bidi, current_tab, deadline) = (page.link.bidi.clone(), page.tab(), Instant::now() + limit);
     page.note_visits().await;
@@ -21,7 +26,10 @@ pub async fn take(page: &mut Page, limit: Duration) -> Result<(SiteData, Vec<Str
 
     tabs.sort_by_key(|tab| tab.context != current_tab);
     let open: Vec<_> = tabs.iter().filter_map(|tab| Some((&tab.context, origin_of(&tab.url)?))).collect();
-    let read = join_all(open.iter().map(|(tab, origin)| storage::read(&bidi, tab, origin))).await;
+    let read = join_all(
+        open.iter().map(|(tab, origin)| before(deadline - limit / 2, storage::read(&bidi, tab, origin))),
+    )
+    .await;
     for ((tab, origin), storage) in open.iter().zip(read) {
         if let Some(Storage { local, session }) = unless_the_page_failed(storage)? {
             let session = session.filter(|_| **tab == current_tab);
@@ -38,7 +46,7 @@ pub async fn take(page: &mut Page, limit: Duration) -> Result<(SiteData, Vec<Str
                 visitor.visit(origin).await?;
                 storage::read(&bidi, &visitor.tab, origin).await
             };
-            if let Some(Storage { local, .. }) = unless_the_page_failed(read.await)? {
+            if let Some(Storage { local, .. }) = unless_the_page_failed(before(deadline, read).await)? {
                 data.origins.insert(origin.clone(), Storage { local, session: None });
             }
         }
@@ -57,4 +65,8 @@ pub async fn take(page: &mut Page, limit: Duration) -> Result<(SiteData, Vec<Str
     let current_origin = open.iter().find(|(tab, _)| **tab == current_tab).map(|(_, origin)| origin.as_str());
     skipped.extend(data.fit(current_origin));
     Ok((data, skipped))
+}
+
+async fn before<T>(deadline: Instant, read: impl Future<Output = Result<T>>) -> Result<T> {
+    timeout_at(deadline, read).await.map_err(|_| PageFault::Unresponsive)?
 }

@@ -1,6 +1,9 @@
 //! Puts a tab on any origin without loading the site: its request is answered with an empty page of ours.
 
-use super::{BLANK_PATH, storage};
+use super::{
+    BLANK_PATH,
+    storage::{self, PATIENCE},
+};
 use crate::{
     bidi::{
         Bidi, Event, commands,
@@ -12,10 +15,9 @@ use crate::{
 use futures_util::future::{BoxFuture, join_all};
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 use serde_json::{Value, json};
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 use tokio::sync::mpsc::UnboundedReceiver;
 
-const PATIENCE: Duration = Duration::from_secs(8);
 /// The icon keeps the browser from asking the site for one.
 const EMPTY_PAGE: &str = r#"<!doctype html><link rel="icon" href="data:,">"#;
 

@@ -154,5 +154,6 @@ async fn open(call: &Call, turn: &mut Turn, args: &Args, defaults: &Settings) ->
         settings: settings.shown(),
         ignored,
     };
-    Ok(Output(CallNotes::take(turn).add_to(Reply::of(&opened))?.fields))
+    // Scrubbed here already, since it is stored for a retry.
+    Ok(Output(call.scrubber.reply(CallNotes::take(turn).add_to(Reply::of(&opened))?).fields))
 }

@@ -13,6 +13,7 @@ use crate::{
     capabilities::BrowserKind,
     error::Result,
     page::PageState,
+    site_data,
     webdriver::{DriverError, Session},
     workspace::{Held, Workspace, control::Phase},
 };
@@ -130,6 +131,8 @@ impl Screen {
 
     /// Adds to the pages that the agent will be told of, if a person has control.
     pub async fn note_visit(&self, scrubbed_url: &str) -> Result<()> {
+        // A person may sign in to an origin that no call sees, and its storage must be saved too.
+        drop(site_data::origin_of(scrubbed_url).map(|origin| site_data::note_visit(&self.bidi, &origin)));
         self.workspace
             .change_control(&self.browser, |control| {
                 if control.phase() == Some(Phase::Held) {

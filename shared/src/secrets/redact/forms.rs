@@ -39,6 +39,12 @@ pub fn of(value: &str) -> BTreeSet<Form> {
     let plain = [value.to_owned(), squashed, unix.replace('\n', "\r\n"), unix.replace('\n', ""), unix];
     let mut forms: BTreeSet<Form> = plain.into_iter().map(Form::plain).collect();
 
+    // A page may read UTF-8 as Latin-1. Firefox's console events widen a Latin-1 character as a signed byte: é is U+FFE9.
+    forms.insert(Form::plain(value.bytes().map(char::from).collect()));
+    let widened =
+        |at: char| u8::try_from(at).ok().and_then(|byte| char::from_u32(u32::from(byte as i8 as u16)));
+    forms.extend(value.chars().map(widened).collect::<Option<String>>().map(Form::plain));
+
     let json = serde_json::Value::from(value).to_string();
     let percent = utf8_percent_encode(value, URI_COMPONENT).to_string();
     // `btoa` takes each character as a byte.

@@ -113,6 +113,8 @@ fn finds_what_browsers_make_of_a_value() {
     for text in [
         "café \"1\"",
         "caf%E9++%221%22",
+        "caf\u{ffe9}  \"1\"",
+        "cafÃ©  \"1\"",
         "Y2Fm6SAgIjEi",
         "caf%25C3%25A9%2520%2520%255C%25221%255C%2522",
         &in_json,
