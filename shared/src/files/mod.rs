@@ -100,22 +100,23 @@ impl Files {
         if id.folder == Folder::Kept {
             return self.entry(id).await;
         }
-        let bytes = self.read(id).await?;
-        let kept = FileId { folder: Folder::Kept, name: id.name.clone() };
-        let numbered = self.workspace.app.blobs.list_all(&self.key(&kept.numbered_prefix())).await?;
-        let namesakes = numbered
-            .iter()
-            .filter(|blob| blob.size == bytes.len() as u64)
-            .filter_map(|blob| blob.key.rsplit('/').next());
-        let candidates: Vec<String> =
-            std::iter::once(id.name.as_str()).chain(namesakes).map(String::from).collect();
-        for name in candidates {
-            let copy = FileId { folder: Folder::Kept, name };
-            if self.workspace.app.blobs.get(&self.key(&copy)).await?.is_some_and(|found| found == bytes) {
+        let (blobs, bytes) = (&self.workspace.app.blobs, self.read(id).await?);
+        let first = FileId { folder: Folder::Kept, name: id.name.clone() };
+        // Racers try the same names in the same order, so they meet at one copy.
+        let (mut copy, mut number) = (first.clone(), 0);
+        loop {
+            let key = self.key(&copy);
+            let is_taken = match blobs.head(&key).await? {
+                None if blobs.put_new(&key, bytes.clone()).await? => false,
+                Some(other) if other.size != bytes.len() as u64 => true,
+                _ => blobs.get(&key).await?.is_none_or(|found| found != bytes),
+            };
+            if !is_taken {
                 return self.entry(&copy).await;
             }
+            number += 1;
+            copy = first.numbered(number);
         }
-        self.save(Folder::Kept, &id.name, bytes).await
     }
 
     pub async fn delete(&self, id: &FileId) -> Result<()> {
