@@ -11,7 +11,7 @@ mod workspace;
 
 use crate::{
     App,
-    access::{Access, Caller},
+    access::Access,
     call::{Call, Connection},
     error::{Error, Result},
     http::{Endpoint, Function, Segments},
@@ -79,7 +79,7 @@ impl FromRequestParts<Arc<App>> for Named {
         let Segments(segments) = Segments::from_request_parts(request, app).await?;
         let name = WorkspaceName::parse(parameter(&segments, "key"))
             .map_err(|_| Error::NotFound("no workspace can have that name".into()))?;
-        let caller = request.extensions.get::<Caller>().ok_or(Error::Unauthorized)?;
+        let caller = Connection::of_guarded(request)?.caller;
         let call = Call::new(app, Connection::direct(&caller.who, name.clone()));
         Ok(Self { workspace: Workspace::new(app, name), call })
     }

@@ -46,17 +46,21 @@ impl Connection {
         }
     }
 
-    /// The request must have passed authentication. A workspace that its caller may not reach is refused here.
-    pub async fn of_request(app: &Arc<App>, request: &Parts) -> Result<Self> {
-        let mut connection = Self::read(app, request)?;
+    /// A workspace that the caller may not reach is refused here, before any route sees the request.
+    pub async fn of_request(app: &Arc<App>, caller: Caller, request: &Parts) -> Result<Self> {
+        let mut connection = Self::read(app, caller, request);
         if let Ok(name) = &connection.workspace {
             connection.must_claim = connection.caller.enter(&Workspace::new(app, name.clone())).await?;
         }
         Ok(connection)
     }
 
-    fn read(app: &App, request: &Parts) -> Result<Self> {
-        let caller = request.extensions.get::<Caller>().cloned().ok_or(Error::Unauthorized)?;
+    /// The connection that the routes' guard left in the request.
+    pub fn of_guarded(request: &Parts) -> Result<Self> {
+        request.extensions.get().cloned().ok_or(Error::Unauthorized)
+    }
+
+    fn read(app: &App, caller: Caller, request: &Parts) -> Self {
         let query: Vec<_> =
             form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes()).collect();
         // Weakest first.
@@ -79,13 +83,13 @@ impl Connection {
         };
         let default =
             |(name, header): &(&str, &str)| Some((name.to_string(), given(name, header).pop()?.into()));
-        Ok(Self {
+        Self {
             caller,
             must_claim: false,
             workspace: workspace.map_err(|error| error.shown()),
             base_url: base_url(app, &request.headers),
             defaults: DEFAULTS.iter().filter_map(default).collect(),
-        })
+        }
     }
 
     pub fn defaults(&self) -> Result<Settings> {

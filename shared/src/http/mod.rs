@@ -92,7 +92,7 @@ pub fn router(app: &Arc<App>, serves: impl Fn(Function) -> bool) -> Router {
 
 async fn guard(
     State((app, access)): State<(Arc<App>, Access)>,
-    mut request: Request,
+    request: Request,
     next: Next,
 ) -> Result<Response> {
     if access != Access::Probe {
@@ -108,8 +108,12 @@ async fn guard(
         }
         caller => caller?,
     };
-    request.extensions_mut().insert(caller);
-    let mut response = next.run(request).await;
+    let (mut parts, body) = request.into_parts();
+    if matches!(access, Access::Caller | Access::Admin) {
+        let connection = Connection::of_request(&app, caller, &parts).await?;
+        parts.extensions.insert(connection);
+    }
+    let mut response = next.run(Request::from_parts(parts, body)).await;
     response.headers_mut().entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
     response.headers_mut().insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     Ok(response)
@@ -119,7 +123,7 @@ impl FromRequestParts<Arc<App>> for Call {
     type Rejection = Error;
 
     async fn from_request_parts(request: &mut Parts, app: &Arc<App>) -> Result<Self> {
-        Ok(Self::new(app, Connection::of_request(app, request).await?))
+        Ok(Self::new(app, Connection::of_guarded(request)?))
     }
 }
 

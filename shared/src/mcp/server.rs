@@ -39,9 +39,9 @@ impl Server {
         Self { app, connection: Some(connection) }
     }
 
-    async fn call(&self, context: &Context) -> Result<Call> {
+    fn call(&self, context: &Context) -> Result<Call> {
         let connection = match context.extensions.get::<Parts>() {
-            Some(request) => Connection::of_request(&self.app, request).await?,
+            Some(request) => Connection::of_guarded(request)?,
             None => self.connection.clone().ok_or(Error::Unauthorized)?,
         };
         Ok(Call::new(&self.app, connection))
@@ -53,7 +53,7 @@ impl Server {
         request: model::CallToolRequestParams,
         context: &Context,
     ) -> Result<Reply> {
-        let call = self.call(context).await?;
+        let call = self.call(context)?;
         tokio::select! {
             outcome = call.run(tool, request.arguments.unwrap_or_default()) => outcome,
             never = report_progress(&call, context) => match never {},
@@ -181,7 +181,7 @@ impl ServerHandler for Server {
     ) -> Result<model::ReadResourceResponse, ErrorData> {
         let read = async {
             let (resource, parameters) = resources::find(&request.uri)?;
-            let text = resource.serve(&self.call(&context).await?, &parameters).await?.into_text();
+            let text = resource.serve(&self.call(&context)?, &parameters).await?.into_text();
             Ok(model::ResourceContents::text(text, &request.uri).with_mime_type(resource.mime_type()))
         };
         Ok(model::ReadResourceResult::new(vec![read.await.map_err(protocol_error)?]).into())

@@ -43,8 +43,8 @@ test("outside its patterns a key cannot tell a workspace that exists from one th
   const { key: token } = await mint({ workspaces: ["a-*"] });
   await server.http({ workspace: "b-real" }).open();
   const answers = async (workspace) => {
-    const overMcp = await (await server.mcp({ workspace, token })).refused("outline");
-    return [overMcp, (await server.request("GET", "/browser", { token, query: { workspace } })).json];
+    const ask = async (method, path) => (await server.request(method, path, { token, query: { workspace } })).json;
+    return [await ask("POST", "/mcp"), await ask("GET", "/browser")];
   };
   const real = await answers("b-real");
   assert.deepEqual(real.map(({ code }) => code), ["forbidden", "forbidden"]);
