@@ -84,6 +84,8 @@ pub(super) struct Listing {
     skipped: usize,
     total: usize,
     matched: Option<u32>,
+    #[serde(default)]
+    partial: bool,
 }
 
 #[derive(Deserialize)]
@@ -127,9 +129,15 @@ fn fitting(costs: impl Iterator<Item = usize>, budget: usize) -> usize {
     totals.enumerate().take_while(|(index, spent)| *index == 0 || *spent <= budget).count()
 }
 
-fn account(lines: impl Iterator<Item = (String, usize)> + Clone, total: usize, budget: usize) -> String {
+fn account(
+    lines: impl Iterator<Item = (String, usize)> + Clone,
+    total: Option<usize>,
+    budget: usize,
+) -> String {
     let count = fitting(lines.clone().map(|(_, tokens)| tokens), budget);
-    let rest = (total > count).then(|| format!("… {} more", total - count));
+    let rest = total.map_or(Some("… more".into()), |total| {
+        (total > count).then(|| format!("… {} more", total - count))
+    });
     lines.take(count).map(|(line, _)| line).chain(rest).collect::<Vec<_>>().join("\n")
 }
 
@@ -142,7 +150,7 @@ impl Changes {
     pub fn account(&self) -> String {
         let lines =
             self.lines.iter().map(|Change { sign, item }| (format!("{sign} {item}"), item.tokens + 1));
-        account(lines, self.total, CHANGES_BUDGET)
+        account(lines, Some(self.total), CHANGES_BUDGET)
     }
 }
 
@@ -166,7 +174,7 @@ impl Page {
         let query = Query { text: None, interactive: true, offset: 0, limit: HEAD_ROWS };
         let whole = self.with_frames(parts(listing.rows, answer, 0), listing.total, &query).await?;
         let lines = whole.elements.iter().map(|element| (element.to_string(), element.tokens));
-        Ok(account(lines, whole.total, HEAD_BUDGET))
+        Ok(account(lines, (!listing.partial).then_some(whole.total), HEAD_BUDGET))
     }
 
     /// Puts each frame's own listing in its place. Nothing in a frame ranks ahead of the frame.

@@ -79,4 +79,4 @@ export const isVisible = (element: Element): boolean => isRendered(element) && b
 export const labelsOf = (element: Element): HTMLLabelElement[] => [...((element as HTMLInputElement).labels ?? [])];
 
 export const inViewport = (box: DOMRect): boolean =>
-  box.bottom >= 0 && box.right >= 0 && box.top < innerHeight && box.left < innerWidth;
+  box.top < innerHeight && box.bottom >= 0 && box.right >= 0 && box.left < innerWidth;

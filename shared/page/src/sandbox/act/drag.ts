@@ -75,7 +75,8 @@ export async function grip({
 
 /** A slider is held by its thumb. */
 function thumbOf(slider: Element): Point | undefined {
-  if (!(slider instanceof HTMLInputElement) || slider.type !== "range") return undefined;
+  if (!(slider instanceof HTMLInputElement) || slider.type !== "range" || getComputedStyle(slider).clip !== "auto")
+    return undefined;
   const { left, top, width, height } = slider.getBoundingClientRect();
   const min = Number(slider.min || 0);
   const share = (slider.valueAsNumber - min) / (Number(slider.max || 100) - min || 1);

@@ -1,6 +1,6 @@
 // Brings an element into view and finds a point where the pointer would land on it.
 
-import { boxesOf, closest, contains, elementAt, isVisible, labelsOf, parentOf } from "../dom.ts";
+import { boxesOf, closest, contains, elementAt, isInput, isVisible, labelsOf, parentOf } from "../dom.ts";
 import { Fault } from "../fault.ts";
 import { isControl, isDisabled } from "../see/aria.ts";
 import { mention } from "../see/describe.ts";
@@ -53,9 +53,12 @@ export function works(element: Element, hit: Element | null): boolean {
   );
 }
 
-/** The nearest control around `element` takes its clicks when style has the element ignore the pointer. */
+/** What takes the pointer for an element that style keeps from it: a clipped input's wrapper, or the control around it. */
 function receiverOf(element: Element): Element {
-  return (getComputedStyle(element).pointerEvents === "none" && closest(element, isControl)) || element;
+  const { clip, clipPath, pointerEvents } = getComputedStyle(element);
+  if (isInput(element) && (clip !== "auto" || clipPath !== "none") && !labelsOf(element).some(isVisible))
+    return parentOf(element) ?? element;
+  return (pointerEvents === "none" && closest(element, isControl)) || element;
 }
 
 function dresses(field: Element, hit: Element | null): boolean {
@@ -117,7 +120,7 @@ export function reach(element: Element, { typing = false, scroll = true } = {}):
   // The middle of a card may be a button of its own, which the caller did not name.
   const isPlain = (hit: Element | null): boolean =>
     closest(hit, (at) => at === element || isControl(at)) === element || !contains(element, hit);
-  const surfaces = [element, ...labelsOf(element)].filter(isVisible);
+  const surfaces = [isInput(element) ? receiverOf(element) : element, ...labelsOf(element)].filter(isVisible);
   let obstacle: Element | null | undefined;
   for (const scrolled of scroll ? [false, true] : [false]) {
     for (const surface of surfaces) {

@@ -5,7 +5,7 @@ import { contains } from "../dom.ts";
 import { Fault } from "../fault.ts";
 import type { Changes } from "../see/changes.ts";
 import { head, type Listing } from "../see/outline.ts";
-import { walk } from "../see/walk.ts";
+
 import { nextFrame, nextTask, until } from "../wait.ts";
 import { action, address, type Expectation, expectations, onProgress } from "./action.ts";
 import { disarm, hasMissed, type Verdict } from "./guard.ts";
@@ -133,7 +133,7 @@ export async function settle({ cap, report, staying }: Settling): Promise<Settle
   }
   const root = document.documentElement as Element | null;
   if (root && report !== "none" && !missed && settled.failure === undefined) {
-    if (report === "head" || mine.arrived || mine.address !== address()) settled.head = head(walk(root));
+    if (report === "head" || mine.arrived || mine.address !== address()) settled.head = head(root);
     else settled.changes = mine.baseline?.changes(mine.written);
   }
   Object.assign(settled, readBack(), { errors: mine.errors.splice(0) });

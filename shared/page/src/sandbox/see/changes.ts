@@ -6,6 +6,7 @@ import { clip } from "../text.ts";
 import { EVERY_MUTATION } from "../wait.ts";
 import { roleOf } from "./aria.ts";
 import { describeAll, type Item, priced, shownValue, stateOf } from "./describe.ts";
+import { farTest, isLargePage } from "./far.ts";
 import { isWords } from "./search.ts";
 import { type Entry, walk } from "./walk.ts";
 
@@ -14,8 +15,6 @@ export interface Changes {
   total: number;
 }
 
-/** Past this many elements, parts that are far from the view and untouched are not compared. */
-const LARGE_PAGE = 1000;
 const LINES = 20;
 
 const STATEFUL =
@@ -26,16 +25,10 @@ function signature({ kind, element, text }: Entry): string {
   return [text, element.ariaLabel, shownValue(element), JSON.stringify(stateOf(element))].join("\n");
 }
 
-/** -1 or 1 for an element more than a screen above or below the view, else 0. */
-function side(element: Element): number {
-  const { top, bottom, height } = element.getBoundingClientRect();
-  if (!height) return 0;
-  return bottom < -innerHeight / 2 ? -1 : +(top > innerHeight * 1.5);
-}
-
 export class Baseline {
-  readonly #large = document.getElementsByTagName("*").length > LARGE_PAGE;
-  readonly #far = new Set<Element>();
+  /** On a large page, what is far from the view and untouched is not compared. */
+  readonly #large = isLargePage();
+  readonly #isFar = farTest();
   /** The elements that changed, with their ancestors. */
   readonly #touched = new Set<Element>();
   readonly #observer: MutationObserver;
@@ -57,22 +50,11 @@ export class Baseline {
       this.#touched.add(at);
   }
 
-  #isFar = (element: Element): boolean => {
-    if (this.#touched.has(element)) return false;
-    if (this.#far.has(element)) return true;
-    const where = side(element);
-    if (!where) return false;
-    // Measuring is what costs, so a run of siblings is judged by its two ends.
-    const run = [element];
-    for (let next = element.nextElementSibling; next && run.length < 50; next = next.nextElementSibling) run.push(next);
-    for (const far of side(run.at(-1) ?? element) === where && run.length === 50 ? run : [element]) this.#far.add(far);
-    return true;
-  };
-
   #walk(): Entry[] {
     const root = document.documentElement as Element | null;
     const onShadowRoot = (shadow: ShadowRoot): void => this.#observer.observe(shadow, EVERY_MUTATION);
-    return root ? walk(root, { skip: this.#large ? this.#isFar : undefined, onShadowRoot }) : [];
+    const skip = (element: Element): boolean => !this.#touched.has(element) && this.#isFar(element);
+    return root ? walk(root, { skip: this.#large ? skip : undefined, onShadowRoot }) : [];
   }
 
   close(): void {

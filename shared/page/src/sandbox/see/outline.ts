@@ -2,6 +2,7 @@ import { inViewport, isVisible, labelsOf } from "../dom.ts";
 import { find, type Target } from "../find/find.ts";
 import { handOver } from "../handles.ts";
 import { describeAll, type Item } from "./describe.ts";
+import { farTest, isLargePage } from "./far.ts";
 import { isWords, search } from "./search.ts";
 import { type Entry, walk } from "./walk.ts";
 
@@ -22,14 +23,16 @@ export interface Listing {
   skipped: number;
   total: number;
   matched?: number;
+  /** The parts far from the view were not counted. */
+  partial?: boolean;
 }
 
+const ANNOUNCEMENT = "[role=alert],[role=status]";
 const MAX_FRAMES = 30;
 /** The head of a page has room for a little of its text, after its controls and headings. */
 const HEAD = { limit: 40, words: 300 };
 
-function rankOf({ element, inDialog }: Entry): number {
-  let box = element.getBoundingClientRect();
+function rankOf({ element, inDialog, box = element.getBoundingClientRect() }: Entry): number {
   if (!box.width && !box.height) box = labelsOf(element).find(isVisible)?.getBoundingClientRect() ?? box;
   if (!inViewport(box)) return inDialog ? 1 : 2;
   return inDialog ? 0 : 1;
@@ -55,15 +58,22 @@ function list(entries: Entry[], offset: number, limit: number, style: Parameters
 
 export function outline({ target, text, interactive, offset, limit }: Query): Listing {
   const { element, matched } = target ? find(target) : { element: document.documentElement, matched: undefined };
-  const all = element ? walk(element) : [];
+  const all = element ? walk(element, { words: !!text || !interactive }) : [];
   const entries = text ? search(all, text, interactive) : all.filter((entry) => !interactive || !isWords(entry));
   return { ...list(entries, offset, limit, { textRefs: true, near: !!text }), matched };
 }
 
+/** Separators, and words that are there only for screen readers, say nothing new. */
+const isFiller = ({ element, text }: Entry): boolean => !/[\p{L}\p{N}]/u.test(text) || element.clientWidth === 1;
+
 /** What a reply shows of a page that has just loaded. */
-export function head(entries: Entry[]): Listing {
+export function head(root: Element): Listing {
+  const partial = isLargePage();
   let room = HEAD.words;
   const worthShowing = (entry: Entry): boolean =>
-    entry.kind !== "text" || (room > 0 && rankOf(entry) < 2 && (room -= entry.text.length + 20) > -100);
-  return list(entries.filter(worthShowing), 0, HEAD.limit, {});
+    entry.kind !== "text" ||
+    !!entry.element.closest(ANNOUNCEMENT) ||
+    (room > 0 && !isFiller(entry) && rankOf(entry) < 2 && (room -= Math.min(entry.text.length, 200) + 20) > -100);
+  const entries = walk(root, { skip: partial ? farTest() : undefined });
+  return { ...list(entries.filter(worthShowing), 0, HEAD.limit, {}), partial };
 }

@@ -86,7 +86,7 @@ function render(element: Element, markdown: boolean, onFrame: (frame: HTMLIFrame
   });
   const marked = markdown ? mark(element, tag, inner) : undefined;
   if (marked !== undefined) return marked;
-  if (display === "table-cell") return oneLine(inner) + (element.nextElementSibling ? "\t" : "");
+  if (display === "table-cell") return tidy(inner) + (element.nextElementSibling ? "\t" : "");
   if (display.startsWith("inline") || display === "contents") return tag === "button" ? ` ${inner} ` : inner;
   const gap = tag === "p" ? PARAGRAPH : LINE;
   return gap + inner + gap;

@@ -15,14 +15,22 @@ export interface Entry {
   /** Its own words, for all but fields and frames. */
   text: string;
   inDialog: boolean;
+  /** Its place in the view, if the walk happened to measure it. */
+  box?: DOMRect;
 }
 
 export interface WalkOptions {
+  /** False when text and headings are not wanted, which makes the walk several times quicker. */
+  words?: boolean;
   skip?: (element: Element) => boolean;
   onShadowRoot?: (root: ShadowRoot) => void;
 }
 
+const VISIBLE = { visibilityProperty: true };
 const LEAVES = new Set(["input", "select", "textarea", "script", "style", "noscript", "head"]);
+/** Text and table markup, which hardly ever scrolls. Most of a large page is made of it. */
+const PLAIN = new Set("tr td th li p span b i em strong code small br h1 h2 h3 h4 h5 h6 dt dd".split(" "));
+const MARKED = "[role],[onclick],[draggable],[contenteditable]";
 const HEADING = /^h[1-6]$/;
 
 function kindOf(element: Element, tag: string, pointer: boolean, owned: boolean): Kind | undefined {
@@ -45,16 +53,21 @@ const scrolls = (element: Element, style: CSSStyleDeclaration): boolean =>
 
 /** A control that is hidden behind its own label is still there to be worked. */
 const standsForHiddenInput = (label: HTMLLabelElement): boolean =>
-  !!label.control &&
-  !label.control.checkVisibility({ visibilityProperty: true }) &&
-  labelsOf(label.control).find(isVisible) === label;
+  !!label.control && !label.control.checkVisibility(VISIBLE) && labelsOf(label.control).find(isVisible) === label;
+
+/** The input or outline that a custom field keeps for itself, hidden from assistive technology and the Tab key. */
+const isDecoration = (element: Element, tag: string): boolean =>
+  (tag === "input" || tag === "fieldset") &&
+  element.ariaHidden === "true" &&
+  (element as HTMLElement).tabIndex < 0 &&
+  !labelsOf(element).length;
 
 function hasSize(element: Element): boolean {
   const { offsetWidth, offsetHeight } = element as HTMLElement;
   return (offsetWidth > 0 && offsetHeight > 0) || isVisible(element) || labelsOf(element).some(isVisible);
 }
 
-export function walk(root: Element, { skip, onShadowRoot }: WalkOptions = {}): Entry[] {
+export function walk(root: Element, { words = true, skip, onShadowRoot }: WalkOptions = {}): Entry[] {
   const entries: Entry[] = [];
   /** The control or heading whose name the text met now belongs to. */
   let owner: Entry | undefined;
@@ -65,7 +78,7 @@ export function walk(root: Element, { skip, onShadowRoot }: WalkOptions = {}): E
   let shown = true;
 
   const add = (kind: Kind, element: Element, node: Node = element): Entry => {
-    const entry = { kind, element, node, text: "", inDialog };
+    const entry = { kind, element, node, text: "", inDialog, box: undefined };
     entries.push(entry);
     return entry;
   };
@@ -83,9 +96,24 @@ export function walk(root: Element, { skip, onShadowRoot }: WalkOptions = {}): E
     if (into) into.text += data;
   };
 
+  /** Deals with the commonest elements in a few DOM calls, when their words do not matter. */
+  const passQuickly = (element: Element, tag: string): boolean => {
+    if (tag === "a" && !element.firstElementChild && element.hasAttribute("href")) {
+      const box = element.getBoundingClientRect();
+      if (box.width && box.height && element.checkVisibility(VISIBLE)) add("control", element).box = box;
+      return true;
+    }
+    if (!PLAIN.has(tag) || element.shadowRoot || (element.hasAttributes() && element.matches(MARKED))) return false;
+    if ((getComputedStyle(element).cursor === "pointer") !== parentPointer) return false;
+    for (let child = element.firstElementChild; child; child = child.nextElementSibling) visitElement(child);
+    return true;
+  };
+
   const visitElement = (element: Element): void => {
     if (skip?.(element)) return breakLine();
     const tag = element.localName;
+    if (!words && owner?.kind !== "clickable" && passQuickly(element, tag)) return;
+    if (isDecoration(element, tag)) return;
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === "none" || (display !== "contents" && !element.checkVisibility())) return;
@@ -122,8 +150,8 @@ export function walk(root: Element, { skip, onShadowRoot }: WalkOptions = {}): E
   };
 
   visitElement(root);
-  for (const entry of entries) entry.text = squash(entry.text);
-  return entries;
+  for (const entry of entries) entry.text &&= squash(entry.text.replaceAll("\u200b", ""));
+  return entries.filter(({ kind, text }) => text || (kind !== "text" && kind !== "heading"));
 }
 
 const isClosedDetails = (element: Element, tag: string): boolean =>
