@@ -52,6 +52,7 @@ struct Params {
     navigation: Option<String>,
     url: Option<String>,
     message: Option<String>,
+    handler: Option<String>,
 }
 
 impl Activity {
@@ -68,7 +69,9 @@ impl Activity {
     }
 
     pub(super) fn note(&mut self, name: &str, event: &Event) {
-        let Some(Params { context, parent, navigation: id, url, message }) = event.params() else { return };
+        let Some(Params { context, parent, navigation: id, url, message, handler }) = event.params() else {
+            return;
+        };
         self.clock += 1;
         if matches!(name, "navigationCommitted" | "domContentLoaded") && self.arrivals.len() < MAX_ARRIVALS {
             self.arrivals.extend(url.as_deref().and_then(origin_of).map(|origin| (context.clone(), origin)));
@@ -105,6 +108,8 @@ impl Activity {
                 self.navigations.remove(&context);
                 self.dialogs.remove(&context);
             }
+            // The browser answers a `beforeunload` prompt by itself.
+            "userPromptOpened" if handler.as_deref() == Some("accept") => {}
             "userPromptOpened" => drop(self.dialogs.insert(context, message.unwrap_or_default())),
             // A dialog that was found by asking is filed under its tab, but closes in its frame's name.
             "userPromptClosed" => {

@@ -108,6 +108,11 @@ impl Page {
         self.show_head(since).await
     }
 
+    /// While a site has not answered, Firefox's old page still serves scripts. Chrome's does not.
+    pub(super) fn left_waiting(&self) -> Option<Left> {
+        Some(if self.is_firefox() { Left::Loading } else { Left::Navigating })
+    }
+
     fn before_leaving(&mut self) -> Result<(ContextId, u64)> {
         self.require_no_dialog()?;
         self.link.permit.act()?;
@@ -141,7 +146,7 @@ impl Page {
                 .into());
             }
             Err(Error::Page(PageFault::Unresponsive)) => {
-                self.state.left = Some(Left::Navigating);
+                self.state.left = self.left_waiting();
                 return Err(PageFault::LoadTimedOut(seconds).into());
             }
             Ok(())

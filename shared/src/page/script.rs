@@ -5,11 +5,11 @@ use super::{
     sandbox::{Place, unless_replaced},
 };
 use crate::{
-    bidi::script::{CallFunction, Evaluated, RemoteValue, Target},
+    bidi::script::{CallFunction, Evaluated, LocalValue, RemoteValue, Target},
     error::{Error, PageFault, Result},
 };
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::time::{Duration, Instant};
 
 const RUNNER: &str = include_str!(concat!(env!("OUT_DIR"), "/script.js"));
@@ -24,11 +24,22 @@ struct Ran {
     thrown: Option<String>,
     /// It set off work or a navigation that is still under way.
     busy: bool,
+    /// A field holds something that a reload would lose.
+    filled: bool,
     place: Place,
 }
 
 impl Page {
-    async fn call_script(&mut self, body: &str, acts: bool) -> Result<Ran> {
+    /// Firefox runs a script again when its page goes before it has answered, so there it is tied to its document.
+    async fn call_script_once(&mut self, body: &str) -> Result<Ran> {
+        let document = match self.is_firefox() {
+            true => Some(self.call_script("", false, None).await?.place.document),
+            false => None,
+        };
+        self.call_script(body, true, document).await
+    }
+
+    async fn call_script(&mut self, body: &str, acts: bool, document: Option<f64>) -> Result<Ran> {
         self.require_no_dialog()?;
         let (context, seconds) = (self.scope(), self.link.held.script_timeout);
         let is_watched = self.admit_script(&context).await?;
@@ -36,7 +47,7 @@ impl Page {
         let function = RUNNER.replacen(MARKER, body, 1);
         let command = self.link.bidi.send(CallFunction {
             function_declaration: &function,
-            arguments: vec![Value::Object(self.params.clone()).into(), Value::Bool(acts).into()],
+            arguments: [json!(self.params), json!(acts), json!(document)].map(LocalValue::from).into(),
             target: Target { context: &context, sandbox: None },
             await_promise: true,
         });
@@ -46,6 +57,9 @@ impl Page {
         }
         let text =
             match self.served(Duration::from_secs(seconds.into()), command).await.map_err(unless_replaced) {
+                Ok(Evaluated::Success { result: RemoteValue::String { value } }) if value.is_empty() => {
+                    return Err(PageFault::Replaced.into());
+                }
                 Ok(Evaluated::Success { result: RemoteValue::String { value } }) => value,
                 Ok(Evaluated::Success { .. }) => {
                     return Err(PageFault::Script("it is not a function body".into()).into());
@@ -74,8 +88,8 @@ impl Page {
     pub async fn run_script(&mut self, body: &str) -> Result<Value> {
         self.require_no_dialog()?;
         let (context, since) = (self.scope(), self.clock());
-        let ran = self.call_script(body, true).await;
-        self.state.took_input = true;
+        let ran = self.call_script_once(body).await;
+        self.state.took_input |= !ran.as_ref().is_ok_and(|ran| !ran.filled);
         let ran = match ran {
             Err(Error::Page(PageFault::DialogOpen(_))) => return Ok(Value::Null),
             other => other?,
@@ -99,7 +113,7 @@ impl Page {
     ) -> Result<Result<(), String>> {
         let (started, mut true_since, mut last) = (Instant::now(), None, String::new());
         loop {
-            let failure = match self.call_script(body, false).await {
+            let failure = match self.call_script(body, false, None).await {
                 Ok(Ran { thrown: Some(thrown), .. }) => Some(format!("threw {}", self.cut(&thrown, 200))),
                 Ok(Ran { result: Value::Bool(true), .. }) => None,
                 Ok(Ran { result, .. }) => Some(format!("returned {}", self.cut(&result.to_string(), 200))),

@@ -133,7 +133,7 @@ impl Page {
         match self.follow(context, &mut watch).await {
             Ok(()) | Err(Error::Page(PageFault::DialogOpen(_))) => {}
             Err(Error::Page(PageFault::Unresponsive)) => {
-                (self.news.loading, self.state.left) = (true, Some(Left::Navigating))
+                (self.news.loading, self.state.left) = (true, self.left_waiting())
             }
             Err(other) => return Err(other),
         }

@@ -1,4 +1,4 @@
-export const squash = (text: string): string => text.replace(/\s+/g, " ").trim();
+export const squash = (text: string): string => text.replaceAll("\u200b", "").replace(/\s+/g, " ").trim();
 
 /** The form in which two texts are compared. */
 export const fold = (text: string): string => squash(text).toLowerCase();

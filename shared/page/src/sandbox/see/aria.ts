@@ -110,6 +110,15 @@ export function checkedState(element: Element): boolean | "mixed" | undefined {
   return state === "mixed" ? state : state === "true";
 }
 
+/** `innerText` puts a blank line between paragraphs, but in an editor each is one line. */
+function editedText(element: HTMLElement): string {
+  const lines = [...element.childNodes].filter((node) => !isText(node) || node.data.trim());
+  const isLine = (node: Node): node is HTMLElement => isElement(node) && node.matches("p,div");
+  if (!lines.some((node) => isElement(node) && node.localName === "p") || !lines.every(isLine))
+    return element.innerText.replace(/\n$/, "");
+  return lines.map(editedText).join("\n");
+}
+
 /** What a field holds, as a person would read it. Callers must check `isPassword` before showing it. */
 export function valueOf(element: Element): string | undefined {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(", ");
@@ -117,7 +126,7 @@ export function valueOf(element: Element): string | undefined {
   if (isInput(element, "file"))
     return [...((element as HTMLInputElement).files ?? [])].map(({ name }) => name).join(", ");
   if (element.matches("input,textarea")) return (element as HTMLInputElement).value;
-  if (isEditingHost(element)) return (element as HTMLElement).innerText.replace(/\n$/, "");
+  if (isEditingHost(element)) return editedText(element as HTMLElement);
   if (element.role === "combobox") return textIn(element, 100);
   return element.ariaValueText ?? element.ariaValueNow ?? undefined;
 }

@@ -34,6 +34,7 @@ const NAME_LENGTH = 80;
 const TEXT_LENGTH = 200;
 const NEAR_LENGTH = 50;
 const OPTIONS_SHOWN = 8;
+const OPTIONS_LENGTH = 160;
 
 /** Only `checked` and `expanded` are given when false. */
 export function stateOf(element: Element): State {
@@ -83,6 +84,11 @@ export function optionLabels({ options }: HTMLSelectElement, limit: number): str
   return options.length > limit ? [...labels, `… ${options.length - limit} more`] : labels;
 }
 
+function someOptions(select: HTMLSelectElement): string[] {
+  const labels = optionLabels(select, OPTIONS_SHOWN);
+  return labels.join().length > OPTIONS_LENGTH ? optionLabels(select, OPTIONS_SHOWN / 4) : labels;
+}
+
 function describe({ kind, element, text }: Entry, textRefs: boolean): Item {
   if (kind === "text" || kind === "heading") {
     return { ref: textRefs ? refOf(element) : undefined, role: kind, name: clip(text, TEXT_LENGTH) };
@@ -99,7 +105,7 @@ function describe({ kind, element, text }: Entry, textRefs: boolean): Item {
     name,
     value: value && value !== name ? value : undefined,
     state: stateOf(element),
-    options: element instanceof HTMLSelectElement ? optionLabels(element, OPTIONS_SHOWN) : undefined,
+    options: element instanceof HTMLSelectElement && element.length ? someOptions(element) : undefined,
   };
 }
 
@@ -114,11 +120,18 @@ export function withNameCache<T>(compute: () => T): T {
 
 export function describeAll(entries: Entry[], { textRefs = false, near = false } = {}): Item[] {
   const items = withNameCache(() => entries.map((entry) => describe(entry, textRefs)));
-  const uses = Map.groupBy(items, ({ role, name }) => `${role} ${name}`);
+  const namesakes = Map.groupBy(entries, (_, index) => `${items[index]?.role} ${items[index]?.name}`);
+  // Links that go to one place need no telling apart.
+  const differs = (a: Element, b: Element): boolean =>
+    a !== b && (!/^[^#]/.test(a.getAttribute("href") ?? "") || a.getAttribute("href") !== b.getAttribute("href"));
   entries.forEach(({ kind, element }, index) => {
     const item = items[index];
     if (!item || (kind !== "control" && kind !== "clickable")) return;
-    if (near || !item.name || uses.get(`${item.role} ${item.name}`)?.[1]) {
+    if (
+      near ||
+      (!item.name && !item.value) ||
+      namesakes.get(`${item.role} ${item.name}`)?.some((other) => differs(element, other.element))
+    ) {
       item.near = clip(surroundingText(element, item.name), NEAR_LENGTH) || undefined;
     }
   });
@@ -128,6 +141,6 @@ export function describeAll(entries: Entry[], { textRefs = false, near = false }
 /** How an error names an element. */
 export function mention(element: Element): string {
   const name = clip(nameOf(element), 60);
-  const id = element.id && !isControl(element) ? `#${clip(element.id, 40)}` : "";
+  const id = element.getAttribute("id") && !isControl(element) ? `#${clip(element.getAttribute("id") ?? "", 40)}` : "";
   return `${refOf(element)} ${roleOf(element)}${id}${name && ` ${JSON.stringify(name)}`}`;
 }

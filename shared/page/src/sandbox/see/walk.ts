@@ -150,7 +150,7 @@ export function walk(root: Element, { words = true, skip, onShadowRoot }: WalkOp
   };
 
   visitElement(root);
-  for (const entry of entries) entry.text &&= squash(entry.text.replaceAll("\u200b", ""));
+  for (const entry of entries) entry.text &&= squash(entry.text);
   return entries.filter(({ kind, text }) => text || (kind !== "text" && kind !== "heading"));
 }
 

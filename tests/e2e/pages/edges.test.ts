@@ -1,0 +1,111 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { lines, ref } from "../../support/index.ts";
+import { inEachBrowser, never, otherSite, site, slowly } from "./stage.ts";
+
+inEachBrowser((stage) => {
+  test("a script whose page goes under it is not run again", async () => {
+    const page = await stage.show("<title>Again</title>");
+    const script = "report('ran'); location.reload(); await new Promise(() => {})";
+    assert.equal((await stage.agent.refused("execute_script", { script })).code, "page_replaced");
+    await stage.agent.script("report('next')");
+    assert.deepEqual(await page.reported(2), ["ran", "next"]);
+  });
+
+  test("a click on a select leaves the page workable", async () => {
+    const page = await stage.show(`<select><option>One<option>Two</select><p><button onclick="report(1)">Go</button>`);
+    await stage.click("select");
+    assert.equal((await stage.write("select", "Two")).value, "Two");
+    await stage.click("button");
+    assert.deepEqual(await page.reported(), [1]);
+  });
+
+  test("a dialog and a navigation inside a frame are reported", async () => {
+    const next = otherSite.page("<button>Second</button>");
+    const same = site.page(`<button onclick="report(confirm('Inner?'))">Ask</button>`);
+    const inner = otherSite.page(`<a href="${next.url}">Next</a>`);
+    const page = await stage.show(`<iframe src="${same.url}"></iframe><iframe src="${inner.url}"></iframe>`);
+    assert.equal((await stage.click(ref(page.arrival, "Ask"))).dialog, "Inner?");
+    await stage.call("dialog", { action: "accept" });
+    assert.deepEqual(await same.reported(), [true]);
+    assert.match((await stage.click(ref(page.arrival, "Next"))).block, /button "Second"/);
+  });
+
+  test("frames with no address of their own are read and worked", async () => {
+    const page = await stage.show(`<iframe srcdoc="<button onclick='parent.report(1)'>Inline</button>"></iframe><iframe id=editor></iframe>
+      <iframe sandbox srcdoc="<input aria-label=Boxed>"></iframe><script>const d = editor.contentDocument; d.open(); d.write("<body contenteditable aria-label=Story>old"); d.close()</script>`);
+    const outline = await stage.call("outline");
+    await stage.click(ref(outline, "Inline"));
+    assert.deepEqual(await page.reported(), [1]);
+    await stage.write(ref(outline, "Story"), "new");
+    assert.equal(await stage.read("editor.contentDocument.body.textContent"), "new");
+    assert.equal((await stage.write(ref(outline, "Boxed"), "in")).value, "in");
+  });
+
+  test("a route change shows the new view, and a jump within the page shows nothing", async () => {
+    await stage.show(`<a id=jump href="#end">Jump</a><a id=route href="/orders" onclick="history.pushState(0, '', href); view.innerHTML = '<h1>Orders</h1>'; return false">Orders</a><div id=view></div><p id=end>`);
+    const jumped = await stage.click("#jump");
+    assert.deepEqual([jumped.url.endsWith("#end"), jumped.block], [true, ""]);
+    assert.match((await stage.click("#route")).block, /^heading "Orders"/m);
+    assert.match((await stage.call("navigate", { history: "back" })).url, /#end$/);
+  });
+
+  test("a link to a site that never answers says loading, and navigate gets away from it", async () => {
+    await stage.show(`<a href="${never()}">Stuck</a>`);
+    assert.equal((await stage.click("a")).loading, true);
+    assert.equal((await stage.show("<title>Free</title>")).arrival.title, "Free");
+  });
+
+  test("a link that opens a tab only to download leaves the first tab current", async () => {
+    const file = site.page((_, response) => void response.writeHead(200, { "content-disposition": "attachment; filename=a.bin" }).end("x"));
+    await stage.show(`<title>Files</title><a target=_blank href="${file.url}">Get</a>`);
+    assert.equal((await stage.click("a")).downloads[0].name, "a.bin");
+    assert.equal((await stage.call("outline")).title, "Files");
+  });
+
+  test("a page that asks before it is left can be left", async () => {
+    const next = slowly(0, "<title>Left</title>");
+    await stage.show(`<button onclick="onbeforeunload = (event) => event.preventDefault()">Edit</button>`);
+    await stage.click("button");
+    let reply = await stage.call("navigate", { url: next });
+    if (reply.dialog !== undefined) reply = await stage.call("dialog", { action: "accept" });
+    assert.equal(reply.title, "Left");
+  });
+
+  test("documents that are not HTML can be read", async () => {
+    const typed = (type: string, body: string) => site.page((_, response) => void response.writeHead(200, { "content-type": type }).end(body)).url;
+    for (const url of [typed("text/plain", "needle"), typed("application/json", '{"a": "needle"}'), typed("image/svg+xml", '<svg xmlns="http://www.w3.org/2000/svg"><text y="20">needle</text></svg>')]) {
+      assert.match((await stage.call("extract", { url })).block, /needle/, url);
+    }
+    assert.equal((await stage.call("outline", { url: "about:blank" })).total, 0);
+  });
+
+  test("a strict Content-Security-Policy stops no tool", async () => {
+    await stage.show((_, response) => {
+      response.setHeader("content-security-policy", "default-src 'none'; require-trusted-types-for 'script'");
+      return "<input aria-label=Name><div style='height:3000px'></div>";
+    });
+    await stage.write("input", "Ada");
+    assert.equal(await stage.read("document.querySelector('input').value"), "Ada");
+  });
+
+  test("a component's hidden helpers are not listed, and its clipped slider is dragged by its thumb", async () => {
+    const page = await stage.show(`<div role=combobox aria-label=Age>&#8203;</div><input aria-hidden=true tabindex=-1 style="opacity:0">
+      <div style="position:relative;width:20px;height:20px" onpointerdown="onpointerup = (e) => (style.left = '90px', report('moved')); setPointerCapture(event.pointerId)">
+      <input type=range aria-label=Volume style="position:absolute;width:100%;clip:rect(0 0 0 0)"></div>`);
+    assert.deepEqual(lines(page.arrival).slice(1).map((line) => line.replace(/^e\d+ /, "")), ['combobox "Age"', 'slider "Volume" value="50"']);
+    await stage.call("drag", { selector: "role=slider", by_x: 90 });
+    assert.deepEqual(await page.reported(), ["moved"]);
+  });
+
+  test("an editor that makes a paragraph of each line reads back as it was written", async () => {
+    await stage.show("<div contenteditable><p>old</p></div>");
+    assert.equal((await stage.write("div", "one\n\ntwo")).value, "one\n\ntwo");
+  });
+
+  test("a redrawn list reports only what is new, and its new refs", async () => {
+    await stage.show(`<ul id=list></ul><button id=add onclick="draw(['Tea', 'Jam'])">Add</button><script>draw = (items) => list.innerHTML = items.map((item) => "<li>" + item + " <a href=#>Drop " + item + "</a>").join(""); draw(["Tea"])</script>`);
+    const changes = lines(await stage.click("#add")).slice(1);
+    assert.deepEqual(changes.map((line) => line.replace(/e\d+ /, "")), ['+ text "Jam"', '+ link "Drop Jam"', '+ link "Drop Tea"']);
+  });
+});
