@@ -36,7 +36,7 @@ test("a flow is written with its errors in place, moved to global and deleted", 
   await expectAccessible(page);
 
   await page.getByRole("link", { name: "look" }).click();
-  await button(page, "Delete").last().click();
+  await button(page, "Delete flow").click();
   await button(page.getByRole("alertdialog"), "Delete").click();
   await expect(page.getByText("No flows yet")).toBeVisible();
 });

@@ -3,7 +3,7 @@
 use super::{Flow, Library, Listed, Namesake};
 use crate::{
     App,
-    access::Access,
+    access::{Access, Caller},
     error::{Error, Result},
     http::{Endpoint, Function, Segments, read_json},
     loose,
@@ -52,6 +52,7 @@ pub fn endpoints() -> Vec<Endpoint> {
 struct Chosen {
     workspace: Option<Workspace>,
     library: Library,
+    who: String,
     name: String,
 }
 
@@ -63,7 +64,17 @@ impl FromRequestParts<Arc<App>> for Chosen {
         let name = segments.get("key").map(|key| WorkspaceName::parse(key)).transpose()?;
         let workspace = name.map(|name| Workspace::new(app, name));
         let library = workspace.as_ref().map_or_else(|| Library::global(app), Library::of);
-        Ok(Self { workspace, library, name: parameter(&segments, "name").into() })
+        let who = request.extensions.get::<Caller>().ok_or(Error::Unauthorized)?.who.clone();
+        Ok(Self { workspace, library, who, name: parameter(&segments, "name").into() })
+    }
+}
+
+impl Chosen {
+    /// A global flow is trusted with secrets, so each change leaves a line that says who made it.
+    fn log(&self, action: &str) {
+        let library =
+            self.workspace.as_ref().map_or(super::library::GLOBAL, |workspace| workspace.name.as_str());
+        tracing::info!(who = self.who, workspace = library, flow = self.name, action, "flow changed");
     }
 }
 
@@ -106,34 +117,36 @@ async fn check(body: Body) -> Result<Json<Value>> {
     Ok(Json(json!({"problems": problems})))
 }
 
-async fn save(Chosen { library, name, .. }: Chosen, body: Body) -> Result<Json<Value>> {
+async fn save(chosen: Chosen, body: Body) -> Result<Json<Value>> {
+    let Chosen { library, name, .. } = &chosen;
     let sent = Sent::read(body).await?;
     let flow = Flow::from_yaml(sent.yaml()?)??;
-    let replaced = library.save(&name, sent.yaml()?.into(), &flow, sent.namesake(Namesake::Replace)).await?;
+    let replaced = library.save(name, sent.yaml()?.into(), &flow, sent.namesake(Namesake::Replace)).await?;
+    chosen.log("save");
     Ok(Json(json!({"name": name, "replaced": replaced})))
 }
 
-async fn delete(Chosen { library, name, .. }: Chosen) -> Result<Json<Value>> {
-    if !library.delete(&name).await? {
-        return Err(super::not_found(&name, &[]));
+async fn delete(chosen: Chosen) -> Result<Json<Value>> {
+    let Chosen { library, name, .. } = &chosen;
+    if !library.delete(name).await? {
+        return Err(super::not_found(name, &[]));
     }
+    chosen.log("delete");
     Ok(Json(json!({"deleted": name})))
 }
 
 /// A global flow's scripts may read secrets, so `yaml` lets the operator move only the text that they have read.
-async fn move_to_global(
-    State(app): State<Arc<App>>,
-    Chosen { library, name, .. }: Chosen,
-    body: Body,
-) -> Result<Json<Value>> {
-    let (sent, yaml) = (Sent::read(body).await?, library.text(&name).await?);
+async fn move_to_global(State(app): State<Arc<App>>, chosen: Chosen, body: Body) -> Result<Json<Value>> {
+    let Chosen { library, name, .. } = &chosen;
+    let (sent, yaml) = (Sent::read(body).await?, library.text(name).await?);
     if sent.yaml.as_ref().is_some_and(|read| *read != yaml) {
         return Err(Error::FlowConflict(format!(
             "the flow {name} has changed since you read it: read it again"
         )));
     }
     let flow = Flow::from_yaml(&yaml)??;
-    let replaced = Library::global(&app).save(&name, yaml, &flow, sent.namesake(Namesake::Refuse)).await?;
-    library.delete(&name).await?;
+    let replaced = Library::global(&app).save(name, yaml, &flow, sent.namesake(Namesake::Refuse)).await?;
+    chosen.log("move_to_global");
+    library.delete(name).await?;
     Ok(Json(json!({"name": name, "replaced": replaced})))
 }

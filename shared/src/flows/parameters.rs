@@ -75,7 +75,7 @@ impl Parameters {
                 },
             }
         }
-        for name in given.keys() {
+        for name in given.keys().take(MAX_PARAMETERS) {
             let advice = match nearest(name, self.names()) {
                 Some(meant) => format!("did you mean params.{meant}?"),
                 None if self.names().next().is_none() => "this flow takes none".into(),

@@ -10,6 +10,8 @@ use std::fmt;
 
 /// More than this would not fit an error, and is not a flow with a few mistakes.
 const MAX_LISTED: usize = 40;
+/// Looking further would let a large document of nothing but mistakes cost much time.
+const MAX_KEPT: usize = 500;
 
 /// The keys and list positions that lead to a value in the document.
 #[derive(Debug, Clone, Default)]
@@ -48,12 +50,19 @@ pub struct Problems(pub Vec<Problem>);
 
 impl Problems {
     pub fn add(&mut self, place: &Place, message: impl Into<String>) {
+        if self.is_full() {
+            return;
+        }
         self.0.push(Problem {
             line: None,
             step: place.step(),
             message: message.into(),
             place: place.clone(),
         });
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.0.len() >= MAX_KEPT
     }
 
     pub fn count(&self) -> usize {
@@ -70,6 +79,9 @@ impl Problems {
         any_subset.shift_remove("required");
         let (mut tight, mut refused) = (Object::new(), Vec::new());
         for (name, value) in fields {
+            if self.is_full() {
+                break;
+            }
             match loose::tighten(Object::from_iter([(name.clone(), value)]), &any_subset, prefix) {
                 Ok(field) => tight.extend(field),
                 Err(message) => {
@@ -100,7 +112,7 @@ impl From<Problems> for Error {
     fn from(Problems(problems): Problems) -> Self {
         let mut lines: Vec<String> = problems.iter().take(MAX_LISTED).map(Problem::to_string).collect();
         if problems.len() > MAX_LISTED {
-            lines.push(format!("and {} more", problems.len() - MAX_LISTED));
+            lines.push(format!("and at least {} more", problems.len() - MAX_LISTED));
         }
         Self::InvalidFlow(lines.join("\n"))
     }

@@ -18,7 +18,10 @@ const NOTES: [&str; 9] = [
     "$schema",
     "$comment",
 ];
-const MAX_PATTERN_BYTES: usize = 1 << 20;
+const MAX_PATTERN_BYTES: usize = 64 << 10;
+/// Each value is compared with each choice, so both are bounded.
+const MAX_CHOICES: usize = 1_000;
+const MAX_VALUES: usize = 10_000;
 
 struct Bound {
     keyword: &'static str,
@@ -67,13 +70,12 @@ pub fn check_schema(rule: &Value, place: &Place, problems: &mut Problems) {
             }
             ("required", Value::Array(names)) if names.iter().all(Value::is_string) => continue,
             ("required", _) => "a list of names, beside properties",
-            ("enum", Value::Array(_))
-            | ("additionalProperties", Value::Bool(_))
-            | ("default" | "const", _) => continue,
-            ("enum", _) => "a list",
+            ("enum", Value::Array(choices)) if choices.len() <= MAX_CHOICES => continue,
+            ("additionalProperties", Value::Bool(_)) | ("default" | "const", _) => continue,
+            ("enum", _) => "a list of at most 1000 choices",
             ("additionalProperties", _) => "true or false",
             ("pattern", _) if pattern(rule).is_some() => continue,
-            ("pattern", _) => "a regular expression with no look-around or back-reference",
+            ("pattern", _) => "a short regular expression with no look-around or back-reference",
             (keyword, _) if BOUNDS.iter().any(|bound| bound.keyword == keyword) => match value {
                 Value::Number(_) => continue,
                 _ => "a number",
@@ -95,6 +97,9 @@ pub fn check_schema(rule: &Value, place: &Place, problems: &mut Problems) {
 /// `value` in its declared type, if it keeps to `rule`.
 pub fn conform(value: Value, rule: &Value, name: &str) -> Result<Value, String> {
     let (value, kinds) = (coerce(value, rule), types(rule));
+    if count_values(&value) > MAX_VALUES {
+        return Err(format!("{name} holds over {MAX_VALUES} values"));
+    }
     let must_be = |what: String| Err(format!("{name} must be {what}"));
     if !kinds.is_empty() && !kinds.iter().any(|kind| is_a(&value, kind)) {
         return must_be(format!("of type {}", kinds.join(" or ")));
@@ -150,6 +155,14 @@ pub fn coerce(value: Value, rule: &Value) -> Value {
         }
         Value::Number(_) | Value::Bool(_) if kinds.contains(&"string") => value.to_string().into(),
         _ => value,
+    }
+}
+
+fn count_values(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(count_values).sum::<usize>(),
+        Value::Object(fields) => 1 + fields.values().map(count_values).sum::<usize>(),
+        _ => 1,
     }
 }
 

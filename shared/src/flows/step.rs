@@ -18,6 +18,7 @@ pub const SELECTORS: [&str; 2] = ["selector", "to"];
 pub const NOT_TEMPLATES: [&str; 2] = ["secret", "script"];
 /// Any text will do for these, so a step whose parameters fill only these can be checked as a whole when it is saved.
 const FREE_TEXT: [&str; 6] = ["selector", "to", "url", "text", "message", "filename"];
+const MAX_UNKNOWN_NAMES: usize = 10;
 const MAX_LABEL_CHARS: usize = 200;
 
 #[derive(Deserialize, JsonSchema)]
@@ -111,6 +112,9 @@ impl Step {
         let before = problems.count();
         let (mut schema, mut args, mut is_whole) = (self.tool.input_schema().clone(), Object::new(), true);
         for (name, value) in &self.args {
+            if problems.is_full() {
+                return;
+            }
             let mut report =
                 |why: String| problems.add(&place.at(name), format!("args.{} {why}", head(name, 64)));
             if kept == Kept::Saved && SELECTORS.contains(&name.as_str()) && is_ref(value) {
@@ -170,22 +174,19 @@ fn check_placeholders(
     if NOT_TEMPLATES.contains(&name) {
         return false;
     }
-    let mut is_filled = false;
-    for parsed in texts.into_iter().map(template::names) {
-        let Some(names) = parsed else {
-            report("has a ${ that is not ${name}: write $${ for a literal ${".into());
-            continue;
+    let Some(names) = texts.into_iter().map(template::names).collect::<Option<Vec<_>>>() else {
+        report("has a ${ that is not ${name}: write $${ for a literal ${".into());
+        return false;
+    };
+    let names = names.concat();
+    for name in names.iter().filter(|name| !parameters.declares(name)).take(MAX_UNKNOWN_NAMES) {
+        let advice = match nearest(name, parameters.names()) {
+            Some(meant) => format!("did you mean ${{{meant}}}?"),
+            None => "declare it, or write $${ for a literal ${".into(),
         };
-        is_filled |= !names.is_empty();
-        for name in names.into_iter().filter(|name| !parameters.declares(name)) {
-            let advice = match nearest(name, parameters.names()) {
-                Some(meant) => format!("did you mean ${{{meant}}}?"),
-                None => "declare it, or write $${ for a literal ${".into(),
-            };
-            report(format!("holds ${{{}}}, which is not a parameter: {advice}", head(name, 64)));
-        }
+        report(format!("holds ${{{}}}, which is not a parameter: {advice}", head(name, 64)));
     }
-    is_filled
+    !names.is_empty()
 }
 
 fn find_tool(written: &str) -> Result<(&'static Declaration, &'static PageAction), String> {

@@ -114,7 +114,7 @@ impl Trail {
                     done.withhold(&name, Withheld::Password);
                 }
             }
-            if scrubber.text(done.from.clone()) != done.from {
+            if scrubber.text(done.from.clone()) != done.from || done.from.contains("[secret:") {
                 done.from.clear();
             }
         }

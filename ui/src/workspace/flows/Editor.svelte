@@ -151,7 +151,7 @@
         {#if !global}
           <button type="button" class="button" disabled={edited} onclick={move}>Move to global</button>
         {/if}
-        <button type="button" class="button" onclick={remove}><Icon name="trash" /> Delete</button>
+        <button type="button" class="button" onclick={remove}><Icon name="trash" /> Delete flow</button>
       {/if}
       <button class="button primary" disabled={saving || !edited}>{edited ? "Save" : "Saved"}</button>
     </span>
