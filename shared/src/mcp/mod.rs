@@ -1,6 +1,7 @@
 //! MCP on rmcp, for both protocol eras: with `initialize`, and from 2026-07-28 without it. No session id is issued,
 //! because the workspace's name is all the state that a client has.
 
+mod prompts;
 mod server;
 
 pub use server::{Server, tool_list};

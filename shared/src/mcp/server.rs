@@ -1,5 +1,6 @@
 //! The tools and resources as an MCP server.
 
+use super::prompts;
 use crate::{
     App,
     call::{Call, Connection, Reply},
@@ -115,7 +116,7 @@ fn protocol_error(error: Error) -> ErrorData {
 impl ServerHandler for Server {
     fn get_info(&self) -> model::ServerConfig {
         model::ServerConfig::new(
-            model::ServerCapabilities::builder().enable_tools().enable_resources().build(),
+            model::ServerCapabilities::builder().enable_tools().enable_resources().enable_prompts().build(),
         )
         .with_server_info(model::Implementation::new("gridwright", env!("CARGO_PKG_VERSION")))
         .with_instructions(INSTRUCTIONS)
@@ -143,6 +144,24 @@ impl ServerHandler for Server {
             ));
         };
         Ok(present(self.run(tool, request, &context).await).into())
+    }
+
+    async fn list_prompts(
+        &self,
+        _: Option<model::PaginatedRequestParams>,
+        _: Context,
+    ) -> Result<model::ListPromptsResult, ErrorData> {
+        Ok(model::ListPromptsResult::with_all_items(prompts::list()))
+    }
+
+    async fn get_prompt(
+        &self,
+        request: model::GetPromptRequestParams,
+        _: Context,
+    ) -> Result<model::GetPromptResponse, ErrorData> {
+        Ok(prompts::get(&request.name, &request.arguments.unwrap_or_default())
+            .map_err(protocol_error)?
+            .into())
     }
 
     async fn list_resources(

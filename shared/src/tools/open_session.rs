@@ -4,6 +4,7 @@ use crate::{
     capabilities::BrowserKind,
     clock,
     error::{Error, Result, ShownError},
+    flows::Offers,
     http::Function,
     page::PageFields,
     records::Content,
@@ -48,6 +49,8 @@ struct Opened {
     /// Raw capabilities that lost to gridwright's own.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     ignored: Vec<String>,
+    #[serde(flatten)]
+    offers: Offers,
 }
 
 /// An [`Opened`] as JSON, since a retry reads it back from the store.
@@ -153,6 +156,7 @@ async fn open(call: &Call, turn: &mut Turn, args: &Args, defaults: &Settings) ->
         capture: settings.capture == Some(true),
         settings: settings.shown(),
         ignored,
+        offers: turn.workspace.offers(Some(&turn.state.page.url)).await,
     };
     // Scrubbed here already, since it is stored for a retry.
     Ok(Output(call.scrubber.reply(CallNotes::take(turn).add_to(Reply::of(&opened))?).fields))
