@@ -10,7 +10,7 @@ use crate::{
     text::head,
     tools::Effects,
 };
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -38,6 +38,7 @@ pub enum Status {
 }
 
 #[derive(Serialize, JsonSchema)]
+#[schemars(transform = with_run_status)]
 pub struct Report {
     pub status: Status,
     /// A step that failed counts.
@@ -52,6 +53,13 @@ pub struct Report {
     /// The head of its outline, an element a line.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outline: Option<String>,
+}
+
+/// The page fields have a `status` too, which a report leaves out.
+fn with_run_status(schema: &mut Schema) {
+    if let Some(status) = schema.get_mut("properties").and_then(|properties| properties.get_mut("status")) {
+        *status = crate::schema::of_output::<Status>().into();
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

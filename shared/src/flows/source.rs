@@ -15,7 +15,7 @@ use std::fmt;
 
 pub const MAX_BYTES: usize = 256 << 10;
 /// Both are counted after aliases have been expanded.
-const MAX_NODES: usize = 50_000;
+const MAX_NODES: usize = 20_000;
 const MAX_EXPANDED_BYTES: usize = 1 << 20;
 /// The parser recurses, with large frames.
 const MAX_DEPTH: usize = 16;

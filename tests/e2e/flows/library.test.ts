@@ -100,6 +100,11 @@ test("deleting a workspace removes its flows", async () => {
   assert.deepEqual(await names(agent), []);
 });
 
+test("the OpenAPI document gives a run's status, not a page's", async () => {
+  const { responses } = (await get(server.http(), "/openapi.json")).paths["/browser/steps"].post;
+  assert.deepEqual(responses[200].content["application/json"].schema.properties.status.enum, ["ok", "failed"]);
+});
+
 test("an outside validator, given the schema, takes the sample and refuses a wrong argument", async () => {
   const validate = new AjvJsonSchemaValidator().getValidator(await get(server.http(), "/schemas/flow"));
   assert.equal(validate(parse(LOAN)).errorMessage, undefined);
