@@ -11,6 +11,7 @@ use tokio::{
 /// Runs the program beside a watcher that reads a pipe from us. However we end, the pipe closes, and the watcher kills
 /// the process group: the program and all that it started. Unlike a parent-death signal, this also works on macOS.
 const WATCHER: &str = r#"exec 3<&0; (read -r _ <&3; kill -KILL 0) >/dev/null & exec "$@" </dev/null 3<&-"#;
+pub const EXITED: &str = "it exited at once; run `gridwright doctor`";
 const START_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub struct Guarded {
@@ -42,7 +43,7 @@ impl Guarded {
                     return Ok(announced);
                 }
             }
-            Err("it exited at once; run `gridwright doctor`")
+            Err(EXITED)
         };
         let announced =
             tokio::time::timeout(START_TIMEOUT, announcement).await.map_err(|_| "it took over 30 s")??;

@@ -2,7 +2,7 @@
 
 use super::{
     display::Display,
-    guarded::Guarded,
+    guarded::{EXITED, Guarded},
     programs::{self, Programs},
     registry::{Entry, Registry},
     unavailable,
@@ -20,6 +20,8 @@ use tempfile::TempDir;
 use url::Url;
 
 const LAUNCH_TIMEOUT: Duration = Duration::from_secs(90);
+/// chromedriver takes a free IPv6 port, and exits if the same IPv4 port is in use, as on a busy computer it often is.
+const DRIVER_STARTS: usize = 8;
 
 pub struct Launcher {
     pub client: reqwest::Client,
@@ -57,7 +59,15 @@ impl Launcher {
         // A short name, since Chrome puts a socket in here and a socket's path is at most 104 bytes.
         let folder =
             tempfile::Builder::new().prefix("").tempdir_in(self.registry.folder()).map_err(unavailable)?;
-        let (process, url) = self.start_driver(built, folder.path()).await?;
+        let mut starts = 1;
+        let (process, url) = loop {
+            match self.start_driver(built, folder.path()).await {
+                Err(Error::DriverUnavailable(why)) if why.ends_with(EXITED) && starts < DRIVER_STARTS => {
+                    starts += 1
+                }
+                started => break started?,
+            }
+        };
         let running = Running { _driver: process, folder };
 
         let made =
