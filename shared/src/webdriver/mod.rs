@@ -182,6 +182,8 @@ impl Session {
         match ask().await {
             // A driver learns that its browser died from the first command that fails, and says so on the next.
             Err(DriverError::Failed(_) | DriverError::Refused { .. }) => ask().await,
+            // The pooled connection may be one that was closed after refusing a dead session's socket.
+            Err(DriverError::Cut) => ask().await,
             first => first,
         }
         .map(drop)
