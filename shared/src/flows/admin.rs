@@ -3,7 +3,8 @@
 use super::{Flow, Library, Listed, Namesake};
 use crate::{
     App,
-    access::{Access, Caller},
+    access::Access,
+    call::Connection,
     error::{Error, Result},
     http::{Endpoint, Function, Segments, read_json},
     loose,
@@ -64,7 +65,7 @@ impl FromRequestParts<Arc<App>> for Chosen {
         let name = segments.get("key").map(|key| WorkspaceName::parse(key)).transpose()?;
         let workspace = name.map(|name| Workspace::new(app, name));
         let library = workspace.as_ref().map_or_else(|| Library::global(app), Library::of);
-        let who = request.extensions.get::<Caller>().ok_or(Error::Unauthorized)?.who.clone();
+        let who = Connection::of_guarded(request)?.caller.who;
         Ok(Self { workspace, library, who, name: parameter(&segments, "name").into() })
     }
 }
