@@ -26,6 +26,8 @@ pub mod mcp;
 pub mod page;
 pub mod recordings;
 pub mod records;
+#[cfg(test)]
+mod reference;
 pub mod resources;
 pub mod schema;
 mod seal;
