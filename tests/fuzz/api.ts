@@ -15,6 +15,7 @@ import { fenced, PAGE } from "./fenced.ts";
 import { Pinner } from "./pin.ts";
 
 const EXAMPLES = option("EXAMPLES", 50);
+const PHASES = process.env.PHASES ?? "coverage,fuzzing";
 const CHECKS = ["not_a_server_error", "status_code_conformance", "content_type_conformance", "response_schema_conformance"];
 const VALID_NAME = /^[A-Za-z0-9][\w.-]{0,63}$/;
 
@@ -60,10 +61,9 @@ test("no generated request gets a server error, or a reply that the document doe
   writeFileSync(path.join(cwd, "openapi.json"), JSON.stringify({ ...document, servers: [{ url }] }));
   await agent.open({ url: page.url });
 
-  const args = `run openapi.json --url ${url} --checks ${CHECKS} --max-examples ${EXAMPLES} --seed ${SEED} --phases coverage,fuzzing
+  const args = `run openapi.json --url ${url} --checks ${CHECKS} --max-examples ${EXAMPLES} --seed ${SEED} --phases ${PHASES}
     --request-timeout 70 --max-redirects 0 --no-shrink --continue-on-failure --suppress-health-check all --warnings off --no-color`;
-  const more = process.env.SCHEMATHESIS_ARGS ?? "";
-  await using run = new Child(path.join(CACHE, "bin/schemathesis"), [...`${args} ${more}`.trim().split(/\s+/), "--header", `Authorization: Bearer ${TOKENS.caller}`], { cwd, env: {} });
+  await using run = new Child(path.join(CACHE, "bin/schemathesis"), [...args.split(/\s+/), "--header", `Authorization: Bearer ${TOKENS.caller}`], { cwd, env: {} });
   const code = await run.exited;
   t.diagnostic(`outcomes: ${outcomes}`);
   t.diagnostic(run.stdout.slice(run.stdout.lastIndexOf("Test cases")));
