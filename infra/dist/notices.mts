@@ -56,3 +56,5 @@ for (const part of parts) {
   console.log(`${part.name} ${part.version}  ${part.license ?? ""}  ${part.repository ?? ""}  [${[...numbers].join(", ")}]`);
 }
 texts.forEach((text, index) => console.log(`\n${"=".repeat(36)} [${index + 1}] ${"=".repeat(36)}\n\n${text}`));
+// ivya's own licence file does not credit the Playwright code that it holds.
+console.log(`\n${"=".repeat(32)} Page scripts ${"=".repeat(32)}\n\n${readFileSync("shared/page/NOTICE", "utf8")}`);
