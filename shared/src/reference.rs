@@ -29,7 +29,12 @@ fn cell(text: &str) -> String {
 
 fn kind(schema: &Object) -> String {
     if let Some(choices) = schema.get("enum").and_then(Value::as_array) {
-        return choices.iter().filter_map(Value::as_str).map(|choice| format!("`{choice}`")).collect::<Vec<_>>().join(", ");
+        return choices
+            .iter()
+            .filter_map(Value::as_str)
+            .map(|choice| format!("`{choice}`"))
+            .collect::<Vec<_>>()
+            .join(", ");
     }
     let name = schema.get("type").and_then(Value::as_str).unwrap_or("any");
     match (schema.get("minimum"), schema.get("maximum")) {
@@ -45,7 +50,8 @@ fn tool_section(tool: &Declaration, page_fields: &[String]) -> Result<String, st
         writeln!(text, "| Argument | Takes |\n|---|---|")?;
         for (name, schema) in schema::properties(tool.input_schema()) {
             let required = if schema::is_required(tool.input_schema(), name) { " (required)" } else { "" };
-            let note = schema.get("description").and_then(Value::as_str).map(|note| format!(": {}", cell(note)));
+            let note =
+                schema.get("description").and_then(Value::as_str).map(|note| format!(": {}", cell(note)));
             writeln!(text, "| `{name}`{required} | {}{} |", kind(schema), note.unwrap_or_default())?;
         }
         writeln!(text)?;
@@ -69,7 +75,8 @@ fn result_fields(tool: &Declaration) -> Vec<String> {
 
 #[test]
 fn the_tool_reference_is_current() {
-    let mut page_tools = tools::all().iter().filter(|tool| matches!(tool.handler, Handler::Page(_))).map(result_fields);
+    let mut page_tools =
+        tools::all().iter().filter(|tool| matches!(tool.handler, Handler::Page(_))).map(result_fields);
     let mut page_fields = page_tools.next().unwrap();
     page_tools.for_each(|fields| page_fields.retain(|name| fields.contains(name)));
 
@@ -77,7 +84,14 @@ fn the_tool_reference_is_current() {
     text.extend(tools::all().iter().map(|tool| tool_section(tool, &page_fields).unwrap()));
     text.push_str("## Resources\n\n| URI | `GET` | Holds |\n|---|---|---|\n");
     for resource in resources::all() {
-        writeln!(text, "| `{}` | `{}` | {} |", resource.template(), resource.route, cell(resource.description)).unwrap();
+        writeln!(
+            text,
+            "| `{}` | `{}` | {} |",
+            resource.template(),
+            resource.route,
+            cell(resource.description)
+        )
+        .unwrap();
     }
     check_generated("tools.md", &text);
 }
@@ -87,7 +101,8 @@ fn the_configuration_reference_is_current() {
     let mut text = "| Key | Default | Meaning |\n|---|---|---|\n".to_owned();
     for (key, default, _) in Config::default().describe() {
         let is_unset = [Value::Null, json!([]), json!({})].contains(&default);
-        let default = if is_unset { String::new() } else { format!("`{}`", default.to_string().trim_matches('"')) };
+        let default =
+            if is_unset { String::new() } else { format!("`{}`", default.to_string().trim_matches('"')) };
         writeln!(text, "| `{}` | {default} | {} |", key.name, cell(key.help())).unwrap();
     }
     check_generated("configuration.md", &text);
@@ -107,7 +122,11 @@ fn openapi_document() {
     let mut document = openapi::document("/");
     document["info"]["version"] = "<version>".into();
     let operations = document["paths"].as_object().unwrap().iter().flat_map(|(path, methods)| {
-        methods.as_object().unwrap().iter().map(move |(method, operation)| format!("{method} {path} {operation}\n"))
+        methods
+            .as_object()
+            .unwrap()
+            .iter()
+            .map(move |(method, operation)| format!("{method} {path} {operation}\n"))
     });
     let operations: String = operations.collect();
     document["paths"] = json!({});

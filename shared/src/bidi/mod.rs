@@ -10,7 +10,7 @@ mod socket;
 mod sockets;
 
 pub use socket::{Bidi, Event};
-pub use sockets::Sockets;
+pub use sockets::{Sockets, answers};
 
 use serde::{Serialize, de::DeserializeOwned};
 

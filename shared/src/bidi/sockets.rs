@@ -25,7 +25,7 @@ impl Sockets {
     pub async fn borrow(&self, session: &Session) -> Result<Bidi, DriverError> {
         let kept = self.kept().remove(&session.id);
         if let Some(bidi) = kept {
-            if answers(&bidi).await {
+            if !bidi.is_closed() && bidi.since_last_reply() < TRUSTED_FOR || answers(&bidi).await {
                 return Ok(bidi);
             }
             bidi.close().await;
@@ -56,9 +56,7 @@ impl Sockets {
     }
 }
 
-async fn answers(bidi: &Bidi) -> bool {
-    if !bidi.is_closed() && bidi.since_last_reply() < TRUSTED_FOR {
-        return true;
-    }
+/// Whether the browser itself answers, which no page can stop it from doing.
+pub async fn answers(bidi: &Bidi) -> bool {
     matches!(tokio::time::timeout(TRIAL_TIMEOUT, bidi.send(GetTree { max_depth: 0 })).await, Ok(Ok(_)))
 }

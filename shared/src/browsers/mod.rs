@@ -12,6 +12,7 @@ pub use listing::{Listing, Node, Slot};
 pub use local::LocalDrivers;
 
 use crate::{
+    bidi::{self, Bidi},
     capabilities::{BrowserKind, Built, Host},
     error::Result,
     schema::Object,
@@ -97,4 +98,20 @@ pub trait Browsers: Send + Sync {
 
     /// Puts a file where the browser can read it, and gives its path there. `name` must be a clean file name.
     async fn stage_upload(&self, handle: &Handle, name: &str, bytes: Bytes) -> Result<String>;
+}
+
+impl dyn Browsers {
+    /// Like a ping, but also finds a browser that has died behind a driver that has not noticed.
+    pub async fn probe(&self, handle: &Handle) -> Result<(), DriverError> {
+        self.ping(handle).await?;
+        let session = self.session(handle)?;
+        if let Ok(socket) = Bidi::connect(&session).await {
+            let is_alive = bidi::answers(&socket).await;
+            socket.close().await;
+            if is_alive {
+                return Ok(());
+            }
+        }
+        session.count_tabs().await
+    }
 }

@@ -147,7 +147,7 @@ impl Job<'_> {
         // `end_browser` also makes a browser vanish, and that one must stay ended.
         turn.confirm().await?;
         let held = turn.state.browser.as_ref().ok_or(Error::NoBrowser)?;
-        let is_gone = matches!(self.call.app.browsers.ping(&held.handle).await, Err(DriverError::Gone));
+        let is_gone = matches!(self.call.app.browsers.probe(&held.handle).await, Err(DriverError::Gone));
         match (fault, turn.permit().take_has_acted()) {
             (refusal @ DriverError::Refused { .. }, _) if !is_gone => Err(refusal.into()),
             (_, true) => {

@@ -44,7 +44,7 @@ impl Subscribed {
         };
         match timeout(SUBSCRIBE_TIMEOUT, subscribe).await.unwrap_or(Err(DriverError::TimedOut)) {
             // A Grid refuses a dead session's socket just as it does an eleventh.
-            Err(refusal) => Err(app.browsers.ping(handle).await.err().unwrap_or(refusal)),
+            Err(refusal) => Err(app.browsers.probe(handle).await.err().unwrap_or(refusal)),
             subscribed => subscribed,
         }
     }
@@ -85,7 +85,7 @@ impl Listener {
             Ok(answer) => answer,
             // A socket can outlive its browser. And after an event that it cannot parse, such as one with half a
             // surrogate pair, chromedriver holds everything back until a classic command comes.
-            Err(_) => match app.browsers.ping(handle).await {
+            Err(_) => match app.browsers.probe(handle).await {
                 Err(DriverError::Gone) => Err(DriverError::Gone),
                 _ => timeout(ECHO_TIMEOUT.1, echo).await.unwrap_or(Err(DriverError::TimedOut)),
             },

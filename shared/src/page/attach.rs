@@ -57,6 +57,7 @@ impl Page {
     /// Runs after any work, even work that failed or was dropped half way.
     pub async fn detach(mut self) -> PageState {
         self.note_visits().await;
+        self.state.unattached_dialog = self.dialog().filter(|_| self.state.has_unattached_tab);
         if self.dialog().is_some() {
             self.state.left = Some(Left::Dialog);
         } else if self.state.left == Some(Left::Dialog) {

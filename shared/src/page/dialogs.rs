@@ -30,19 +30,36 @@ impl Page {
         self.dialog().map_or(Ok(()), |message| Err(PageFault::DialogOpen(message).into()))
     }
 
-    /// Asks over classic WebDriver, for a dialog that opened while no socket was listening.
+    /// Finds a dialog that opened while no socket was listening.
     pub(super) async fn look_for_dialog(&mut self) -> Result<()> {
-        self.aim_classic_commands().await?;
-        match self.link.session.get::<Option<String>>("/alert/text").await {
-            Ok(message) => self.link.bidi.activity().send_modify(|activity| {
+        let found = match self.state.has_unattached_tab {
+            true => self.state.unattached_dialog.clone(),
+            false => self.ask_driver_for_dialog().await?,
+        };
+        if let Some(message) = found {
+            self.link.bidi.activity().send_modify(|activity| {
                 if self.dialog_in(activity).is_none() {
-                    activity.dialogs.insert(self.tab(), message.unwrap_or_default());
+                    activity.dialogs.insert(self.tab(), message);
                 }
-            }),
-            Err(refusal) if refusal.is("no such alert") || refusal.is("timeout") => {}
-            Err(other) => return Err(other.into()),
+            });
         }
         Ok(())
+    }
+
+    async fn ask_driver_for_dialog(&self) -> Result<Option<String>> {
+        self.aim_classic_commands().await?;
+        match self.link.session.get::<Option<String>>("/alert/text").await {
+            Ok(message) => Ok(Some(message.unwrap_or_default())),
+            Err(refusal) if refusal.is("no such alert") || refusal.is("timeout") => Ok(None),
+            Err(other) => Err(other.into()),
+        }
+    }
+
+    /// Has chromedriver attach to new tabs while that is safe, so that it can be asked about a later dialog.
+    pub(super) async fn show_tabs_to_driver(&mut self) {
+        if !self.is_firefox() && self.activity(|activity| activity.dialogs.is_empty()) {
+            self.state.has_unattached_tab = self.link.session.count_tabs().await.is_err();
+        }
     }
 
     pub async fn await_dialog(&self, limit: Duration) -> Result<String> {

@@ -68,7 +68,7 @@ impl Page {
         if self.owes_head {
             self.news.changes = self.glance().await?;
         }
-        if !self.news.opened.is_empty() {
+        if self.state.has_unattached_tab && self.state.left.is_none() && !self.news.loading {
             self.show_tabs_to_driver().await;
         }
         self.collect_downloads().await?;

@@ -110,12 +110,4 @@ impl Page {
         let _ = timeout(FRAME_PATIENCE, join_all(loads)).await;
         Ok(())
     }
-
-    /// chromedriver attaches to a new tab at its next classic command. If the tab has a dialog up by then, as it may at
-    /// the reaper's ping, that command hangs, and every other behind it.
-    pub(super) async fn show_tabs_to_driver(&self) {
-        if !self.is_firefox() && self.dialog().is_none() {
-            let _ = self.link.session.ping().await;
-        }
-    }
 }

@@ -17,6 +17,12 @@ pub struct PageState {
     /// See [`super::popups`].
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(super) in_new_popup: bool,
+    /// chromedriver has yet to attach to a new tab, so no classic command may be sent while a dialog could be up.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_unattached_tab: bool,
+    /// The dialog that the last call left open meanwhile, which a new socket has no other way to read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) unattached_dialog: Option<String>,
     pub(super) tabs: Vec<Tab>,
     pub(super) last_tab: u32,
     pub(super) last_ref: u64,

@@ -91,6 +91,7 @@ impl Page {
         for tab in &open {
             if self.number_of(&tab.context).is_none() {
                 self.state.last_tab += 1;
+                self.state.has_unattached_tab |= !is_first_look && !self.is_firefox();
                 let opener = tab.original_opener.as_ref().and_then(|opener| self.number_of(opener));
                 self.state.tabs.push(Tab(
                     self.state.last_tab,

@@ -10,7 +10,9 @@ pub enum DriverError {
     /// Nothing was sent.
     #[error("the Grid or driver could not be reached. A retry may work")]
     Unreachable,
-    #[error("the Grid or driver did not answer in time. A retry may work")]
+    #[error(
+        "the Grid or driver did not answer in time. A retry may work; if not, open_session replaces a stuck browser"
+    )]
     TimedOut,
     #[error("the connection to the browser was cut. A retry may work")]
     Cut,

@@ -176,9 +176,19 @@ impl Session {
         self.command(Method::POST, path, Some(body), COMMAND_TIMEOUT).await
     }
 
-    /// Resets the Grid's idle timer, and reaches the browser without waiting for its page or its dialog.
+    /// Resets the Grid's idle timer. The driver answers by itself, so no page can hold it up.
     pub async fn ping(&self) -> Result<(), DriverError> {
-        let ask = || self.command::<Value>(Method::GET, "/window/handles", None, CONNECT_TIMEOUT);
+        self.check("/timeouts").await
+    }
+
+    /// Reaches the browser. chromedriver attaches to new tabs here: if one has a dialog up by then, this hangs, and
+    /// every later command behind it.
+    pub async fn count_tabs(&self) -> Result<(), DriverError> {
+        self.check("/window/handles").await
+    }
+
+    async fn check(&self, path: &str) -> Result<(), DriverError> {
+        let ask = || self.command::<Value>(Method::GET, path, None, CONNECT_TIMEOUT);
         match ask().await {
             // A driver learns that its browser died from the first command that fails, and says so on the next.
             Err(DriverError::Failed(_) | DriverError::Refused { .. }) => ask().await,

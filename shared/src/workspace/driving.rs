@@ -2,16 +2,18 @@
 
 use super::Turn;
 use crate::{
+    bidi::{self, Bidi},
     browsers::Handle,
     call::Call,
     error::{Error, Result},
     page::{Link, Page},
     webdriver::DriverError,
 };
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// A socket can outlive its browser and swallow commands, so slow work is watched from outside.
 const WATCH_EVERY: Duration = Duration::from_secs(3);
+const GIVE_UP_AFTER: Duration = Duration::from_secs(45);
 
 impl Turn {
     /// Stops `work` if the lease or the browser is lost. Whatever happens, the page's state is kept.
@@ -34,7 +36,7 @@ impl Turn {
         let watched = async {
             tokio::select! {
                 done = async { page.attach().await?; work(&mut page).await } => done,
-                gone = until_gone(call, &handle) => Err(gone.into()),
+                gone = until_gone(call, &handle, &bidi) => Err(gone.into()),
             }
         };
         let outcome = call.in_browser(permit.unless_lost(watched)).await;
@@ -52,15 +54,18 @@ impl Turn {
     }
 }
 
-/// Ends when the browser is gone, or the Grid has not answered twice running.
-async fn until_gone(call: &Call, handle: &Handle) -> DriverError {
-    let mut was_silent = false;
+/// Ends when the browser is gone, or when nothing has been heard of it for so long that the work will never end.
+async fn until_gone(call: &Call, handle: &Handle, socket: &Bidi) -> DriverError {
+    let mut last_heard = Instant::now();
     loop {
         tokio::time::sleep(WATCH_EVERY).await;
-        match call.app.browsers.ping(handle).await {
+        let answer = if bidi::answers(socket).await { Ok(()) } else { call.app.browsers.probe(handle).await };
+        match answer {
+            Ok(()) => last_heard = Instant::now(),
             Err(gone @ DriverError::Gone) => return gone,
-            Err(silent @ DriverError::Unreachable) if was_silent => return silent,
-            answer => was_silent = matches!(answer, Err(DriverError::Unreachable)),
+            Err(down @ DriverError::Unreachable) if last_heard.elapsed() > 2 * WATCH_EVERY => return down,
+            Err(stuck) if last_heard.elapsed() > GIVE_UP_AFTER => return stuck,
+            Err(_) => {}
         }
     }
 }

@@ -62,8 +62,10 @@ impl Turn {
         let captured = capture.catch_up().await;
         app.sockets.forget(&held.handle.id).await;
         match app.browsers.quit(&held.handle).await {
-            // The Grid heard us and its node is broken: nothing more can be done, and its own timeout frees the slot.
-            Ok(()) | Err(DriverError::Failed(_) | DriverError::Refused { .. }) => self.state.browser = None,
+            // The Grid heard us and its node is broken or stuck: nothing more can be done, and its own timeout frees the slot.
+            Ok(()) | Err(DriverError::Failed(_) | DriverError::Refused { .. } | DriverError::TimedOut) => {
+                self.state.browser = None
+            }
             Err(unheard) => return Err(unheard.into()),
         }
         if let Ok(Some(captured)) = captured {

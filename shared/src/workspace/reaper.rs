@@ -3,7 +3,7 @@
 use super::{Held, LIVE_SHELF, Purpose, State, Workspace, WorkspaceName};
 use crate::{
     App,
-    browsers::{Custody, Listing},
+    browsers::{Custody, Handle, Listing},
     capture, clock,
     error::{Error, Result},
     recordings,
@@ -142,7 +142,7 @@ async fn tend(workspace: Workspace, item: Item, listed: &Listed) -> Result<Verdi
             let reaped = reap_if(&workspace, Purpose::if_free(REAP), still_idle).await?;
             return Ok(if reaped { Verdict::Reaped } else { Verdict::Spared });
         }
-        Custody::Ours => match app.browsers.ping(&held.handle).await {
+        Custody::Ours => match ping(app, &held.handle).await {
             Ok(()) => false,
             Err(DriverError::Gone) => true,
             // A failed or empty listing proves nothing, nor does one from before the browser started.
@@ -180,6 +180,11 @@ async fn reap_if(
         None => Ok(false),
     };
     turn.release().await.and(reaped)
+}
+
+/// A socket for each of a Grid's thousands of browsers would cost too much, and there the next call finds a dead one.
+async fn ping(app: &App, handle: &Handle) -> Result<(), DriverError> {
+    if handle.local.is_some() { app.browsers.probe(handle).await } else { app.browsers.ping(handle).await }
 }
 
 fn idle_secs(state: &State) -> u64 {

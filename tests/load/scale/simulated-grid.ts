@@ -47,9 +47,9 @@ export class SimulatedGrid extends Relay {
       return answer(QUIT_MS, 200, null);
     }
     if (command === "/se/files") return answer(COMMAND_MS, 200, { names: [] });
-    if (command !== "/window/handles") return answer(COMMAND_MS, 404, { error: "unknown command", message: "" });
+    if (command !== "/timeouts") return answer(COMMAND_MS, 404, { error: "unknown command", message: "" });
     this.pinged.add(id);
-    answer(COMMAND_MS, 200, ["tab"]);
+    answer(COMMAND_MS, 200, {});
   }
 
   protected override upgrade(request: IncomingMessage, socket: Duplex): void {

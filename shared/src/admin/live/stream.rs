@@ -123,8 +123,10 @@ impl Show<'_> {
             let tab = self.screen.tab(&self.state.page).await?;
             let painted = self.screen.dialog().is_none() && self.paint(&tab.context, tab.url).await?;
             // On Chrome this look would hold up the agent while a page loads, and a frame proves that there is none.
-            let has_proof = painted && self.screen.is_chrome();
-            if !std::mem::replace(&mut knows_of_dialogs, true) && !has_proof && self.screen.dialog().is_none()
+            let must_not_look = painted && self.screen.is_chrome() || self.state.page.has_unattached_tab;
+            if !std::mem::replace(&mut knows_of_dialogs, true)
+                && !must_not_look
+                && self.screen.dialog().is_none()
             {
                 self.screen.look_for_dialog(&tab.context).await;
             }

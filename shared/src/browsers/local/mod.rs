@@ -74,7 +74,7 @@ impl LocalDrivers {
 
     async fn living_spare(&self, built: &Built) -> Option<(Running, Started)> {
         let (running, started) = self.spares.as_ref()?.take(built).await?;
-        self.ping(&started.handle).await.is_ok().then_some((running, started))
+        self.session(&started.handle).ok()?.count_tabs().await.is_ok().then_some((running, started))
     }
 }
 
