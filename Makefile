@@ -35,7 +35,7 @@ modules = $(addsuffix /node_modules/.package-lock.json,$(1))
 SUITES := test-e2e test-ui
 
 .PHONY: run test bench lint build tools grid binary checks compilers system-tools aws-tools \
-	lint-rust lint-shell test-rust test-e2e test-ui
+	snapshots lint-rust lint-shell test-rust test-e2e test-ui
 
 run: binary
 	@$(INSTALL) chrome
@@ -92,6 +92,10 @@ $(addprefix lint-npm/,$(PACKAGES)): lint-npm/%: $(call modules,$(PACKAGES))
 # The stores' contract tests start the AWS emulators.
 test-rust: build aws-tools
 	$(CARGO) test --locked --workspace --quiet
+
+# Rewrites the snapshots, and the parts of the docs that are generated from the code.
+snapshots: build
+	INSTA_UPDATE=always $(CARGO) test --locked --workspace --quiet reference::
 
 test-e2e:
 	cd tests && $(NODE_TEST) 'support/*.test.ts' 'e2e/**/*.test.ts'

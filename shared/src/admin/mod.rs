@@ -79,8 +79,9 @@ impl FromRequestParts<Arc<App>> for Named {
         let Segments(segments) = Segments::from_request_parts(request, app).await?;
         let name = WorkspaceName::parse(parameter(&segments, "key"))
             .map_err(|_| Error::NotFound("no workspace can have that name".into()))?;
-        let caller = Connection::of_guarded(request)?.caller;
-        let call = Call::new(app, Connection::direct(&caller.who, name.clone()));
+        // A live stream's route has no credential to name: its link's pass opens it.
+        let who = Connection::of_guarded(request).map_or("link".into(), |connection| connection.caller.who);
+        let call = Call::new(app, Connection::direct(&who, name.clone()));
         Ok(Self { workspace: Workspace::new(app, name), call })
     }
 }
