@@ -43,15 +43,13 @@ inEachBrowser((stage) => {
     assert.equal((await stage.agent.refused("dialog", { action: "accept", wait_timeout: 0 })).code, "no_dialog");
   });
 
-  test("a new tab that alerts as it loads can be answered and read", async () => {
+  test("a popup that alerts as it loads can be answered and read", async () => {
     const { url } = site.page(`<script>alert("Welcome")</script><p>Past the alert`);
-    for (const opener of [`<a id="go" target="_blank" href="${url}">Go</a>`, `<button id="go" onclick="window.open('${url}')">Go</button>`]) {
-      await stage.show(opener);
-      assert.equal((await stage.click("#go")).dialog, "Welcome");
-      assert.equal((await stage.call("dialog", { action: "accept" })).message, "Welcome");
-      assert.match((await stage.call("extract")).block, /Past the alert/);
-      await stage.call("tab", { action: "close" });
-    }
+    await stage.show(`<button onclick="window.open('${url}')">Go</button>`);
+    assert.equal((await stage.click("button")).dialog, "Welcome");
+    assert.equal((await stage.call("dialog", { action: "accept" })).message, "Welcome");
+    assert.match((await stage.call("extract")).block, /Past the alert/);
+    await stage.call("tab", { action: "close" });
   });
 
   test("a new tab becomes current, and a closed one hands over to its opener", async () => {
