@@ -64,11 +64,19 @@ export function isRendered(element: Element): boolean {
   return !!parent && getComputedStyle(element).display === "contents" && isRendered(parent);
 }
 
+/** Whether it has no size and clips what it holds, as a list kept only for screen readers does. */
+export function isCollapsed(element: Element | null): boolean {
+  if (!element || element.clientWidth || element.clientHeight) return false;
+  const { overflow, display } = getComputedStyle(element);
+  return overflow === "hidden" && display !== "inline" && display !== "contents";
+}
+
 /** The boxes in which it can be pointed at: its own, or else its contents'. */
 export function boxesOf(element: Element): DOMRect[] {
   const sized = (boxes: DOMRectList): DOMRect[] => [...boxes].filter((box) => box.width > 0 && box.height > 0);
   const own = sized(element.getClientRects());
   if (own.length || getComputedStyle(element).overflow !== "visible") return own;
+  if (element.hasAttribute("role") && isCollapsed(parentOf(element))) return own;
   const contents = document.createRange();
   contents.selectNodeContents(element.shadowRoot ?? element);
   return sized(contents.getClientRects());

@@ -35,10 +35,12 @@ function planSelect(select: HTMLSelectElement, text: string, clear: boolean): ()
     const option = optionFor(select, wanted);
     if (option?.matches(":disabled")) throw new Fault("disabled", `That option of ${mention(select)} is disabled.`);
     if (option) return option;
-    throw new Fault(
-      "bad_value",
-      `${mention(select)} has no such option. It has: ${JSON.stringify(optionLabels(select, 40))}.`,
+    const isLike = ({ label }: HTMLOptionElement): number => +fold(label).includes(fold(wanted));
+    const labels = optionLabels(
+      [...select.options].sort((a, b) => isLike(b) - isLike(a)),
+      40,
     );
+    throw new Fault("bad_value", `${mention(select)} has no such option. It has: ${JSON.stringify(labels)}.`);
   });
   return () => {
     if (select.multiple && clear) select.selectedIndex = -1;

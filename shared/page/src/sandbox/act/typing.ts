@@ -34,6 +34,18 @@ export function strokes(text: string): Stroke[] {
   return runs.map((run) => (run.isKey ? { keys: run.text } : { insert: run.text }));
 }
 
+/**
+ * Offers the text to an editor as a paste, and says whether it took it. An editor with a model of its own loses or
+ * joins lines when the browser splits its blocks. The system's clipboard is not touched.
+ */
+function pasted(editor: Element, text: string): boolean {
+  const init = { clipboardData: new DataTransfer(), bubbles: true, cancelable: true, composed: true };
+  init.clipboardData.setData("text/plain", text);
+  // Firefox ignores `clipboardData`, and reads these two instead.
+  const firefox = { dataType: "text/plain", data: text };
+  return !editor.dispatchEvent(new ClipboardEvent("paste", { ...init, ...firefox }));
+}
+
 /** Replaces the selection in the focused field. The `input` event that follows is a trusted one. */
 export function insert(text: string): void {
   const field = focused();
@@ -53,6 +65,7 @@ export function insert(text: string): void {
 
 /** A page that formats a field or moves the focus on `input` must see one character at a time. */
 export async function insertAsTyped(field: Element, text: string): Promise<void> {
+  if ((field as HTMLElement).isContentEditable && text.includes("\n") && pasted(field, text)) return;
   if (!text || text.length > SHORT_TEXT || field.localName !== "input" || lacks(field, "gridwright:no-input"))
     return insert(text);
   for (const character of /^[ -~]*$/.test(text) ? text : Array.from(graphemes(text), ({ segment }) => segment)) {

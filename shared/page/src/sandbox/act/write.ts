@@ -109,8 +109,9 @@ export function writableField(target?: Target): Found {
   const found = findField(target);
   const field = found.element;
   requireEnabled(field);
-  if (isReadOnly(field)) throw new Fault("read_only", `${mention(field)} is read-only, so nothing was typed.`);
-  return found;
+  if (!isReadOnly(field)) return found;
+  const advice = field.matches("[role=combobox],[aria-haspopup]") ? " Click it, then click one of its options." : "";
+  throw new Fault("read_only", `${mention(field)} is read-only, so nothing was typed.${advice}`);
 }
 
 export async function write({ target, text, clear, keys, cleared }: Writing): Promise<Written> {

@@ -2,7 +2,7 @@ import { closest, isRendered, isVisible, labelsOf } from "../dom.ts";
 import { Fault } from "../fault.ts";
 import { elementOf } from "../refs.ts";
 import { refuseProbe } from "../secrets/held.ts";
-import { isDisabled, nameOf, surroundingText } from "../see/aria.ts";
+import { isDisabled, nameOf, nearTexts } from "../see/aria.ts";
 import { mention } from "../see/describe.ts";
 import { clip } from "../text.ts";
 import { match } from "./match.ts";
@@ -27,8 +27,10 @@ const isLive = (element: Element): boolean =>
   !isDisabled(element) && !closest(element, (at) => at.hasAttribute("inert"));
 
 function ambiguous(selector: string, elements: Element[]): Fault {
-  const listed = elements.slice(0, LISTED).map((element) => {
-    const near = clip(surroundingText(element, nameOf(element)), 40);
+  const named = elements.slice(0, LISTED).map((element) => ({ element, name: nameOf(element) }));
+  const texts = nearTexts(named);
+  const listed = named.map(({ element }, index) => {
+    const near = clip(texts[index] ?? "", 40);
     return mention(element) + (near && ` near ${JSON.stringify(near)}`);
   });
   const more = elements.length > LISTED ? "; …" : "";

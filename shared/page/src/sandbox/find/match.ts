@@ -91,10 +91,16 @@ const CANDIDATES: Record<string, string> = {
   checkbox: "input,[role]",
 };
 
+/** A label without the colon and the "required" star that forms put around it. */
+const bare = (name: string): string => fold(name).replace(/^[* ]+|[*:： ]+$/g, "");
+
 function byRoleQuery(query: string): Element[] {
   const [, role, partly, name] = ROLE.exec(query) ?? [];
   if (!role) throw new SyntaxError('the form is role=button[name="Save"]');
-  return byRole(role.toLowerCase(), name === undefined ? name : (unquote(name) ?? name), !!partly);
+  const wanted = name === undefined ? name : (unquote(name) ?? name);
+  const exact = byRole(role.toLowerCase(), wanted, !!partly);
+  if (exact.length || partly || !wanted || !bare(wanted)) return exact;
+  return byRole(role.toLowerCase(), bare(wanted), true).filter((element) => bare(nameOf(element)) === bare(wanted));
 }
 
 /** The matches in tiers. A later tier counts only when no earlier one has a usable element. */

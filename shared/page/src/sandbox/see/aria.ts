@@ -64,7 +64,9 @@ const passwordFields = new Set<HTMLInputElement>();
 export function isPassword(element: Element): boolean {
   if (holdsSecret(element)) return true;
   if (!isInput(element)) return false;
-  if (element.type === "password" || /(current|new)-password/.test(element.autocomplete)) passwordFields.add(element);
+  // Comboboxes say `new-password` only to keep the browser's own suggestions away.
+  const declared = /(current|new)-password/.test(element.autocomplete) && element.role !== "combobox";
+  if (element.type === "password" || declared) passwordFields.add(element);
   return passwordFields.has(element);
 }
 
@@ -77,7 +79,10 @@ export function nameOf(element: Element): string {
     !isRendered(element) || !!closest(element, (at) => at.ariaHidden === "true"),
   );
   if (name) return squash(embedsField(element) ? withoutPasswords(name) : name);
-  if (isField(element)) return squash(element.getAttribute("placeholder") ?? element.ariaPlaceholder ?? "");
+  if (isField(element))
+    return squash(
+      element.getAttribute("placeholder") ?? element.ariaPlaceholder ?? element.getAttribute("data-placeholder") ?? "",
+    );
   if (element.matches("dialog,[role$=dialog],[role=listbox]")) return "";
   return (
     textIn(element, 300) ||
@@ -131,13 +136,32 @@ export function valueOf(element: Element): string | undefined {
   return element.ariaValueText ?? element.ariaValueNow ?? undefined;
 }
 
-/** The nearest ancestor with more to say than the element itself: its row, card or field group. */
-export function surroundingText(element: Element, own: string): string {
+/** The nearest ancestor with more to say than the element and than `known`: its row, card or field group. */
+function surroundingText(element: Element, own: string, known?: string): string {
+  // A day in a calendar has its date as a tooltip.
+  const tooltip = squash(element.getAttribute("title") ?? "");
+  if (tooltip && /^\d+$/.test(own) && tooltip !== own && known === undefined) return tooltip;
   let level = 0;
   for (let at = parentOf(element); at && at !== document.body && level < 4; at = parentOf(at), level++) {
     if (at.childElementCount > 20) break;
     const text = textIn(at.closest("td,th") === at ? (parentOf(at) ?? at) : at, 200);
-    if (text !== own) return squash(own && text.endsWith(own) ? text.slice(0, -own.length) : text);
+    const rest = squash(own && text.endsWith(own) ? text.slice(0, -own.length) : text);
+    if (rest && rest !== known) return rest;
   }
-  return "";
+  return known ?? "";
 }
+
+/** The text around each element. Namesakes with the same surroundings are told apart by what lies further out. */
+export function nearTexts(named: { element: Element; name: string }[]): string[] {
+  const found = named.map(({ element, name }) => ({ element, name, near: surroundingText(element, name) }));
+  const alike = Map.groupBy(found, ({ name, near }) => `${name}\n${near}`);
+  for (const group of alike.values()) {
+    if (group.length < 2) continue;
+    const wider = group.map(({ element, name, near }) => surroundingText(element, name, near));
+    if (new Set(wider).size > 1) group.forEach((member, index) => (member.near = wider[index] ?? ""));
+  }
+  return found.map(({ near }) => near);
+}
+
+/** Text that is drawn but kept from screen readers, such as an editor's line numbers. */
+export const isOrnament = (element: Element): boolean => !!element.closest("[aria-hidden=true]");

@@ -4,7 +4,7 @@ import { isElement, isRendered, parentOf } from "../dom.ts";
 import { knownRef } from "../refs.ts";
 import { clip } from "../text.ts";
 import { EVERY_MUTATION } from "../wait.ts";
-import { roleOf } from "./aria.ts";
+import { isOrnament, roleOf } from "./aria.ts";
 import { describeAll, type Item, priced, shownValue, stateOf } from "./describe.ts";
 import { farTest, isLargePage } from "./far.ts";
 import { isWords } from "./search.ts";
@@ -16,13 +16,15 @@ export interface Changes {
 }
 
 const LINES = 20;
+const BADGES = 5;
 
 const STATEFUL =
   "input,select,textarea,button,summary,[role],[contenteditable],[aria-expanded],[aria-current],[aria-disabled],[aria-label]";
 
 function signature({ kind, element, text }: Entry): string {
   if (kind !== "control" || !element.matches(STATEFUL)) return text;
-  return [text, element.ariaLabel, shownValue(element), JSON.stringify(stateOf(element))].join("\n");
+  const options = element instanceof HTMLSelectElement && [element.length, element.item(element.length - 1)?.label];
+  return [text, options, element.ariaLabel, shownValue(element), JSON.stringify(stateOf(element))].join("\n");
 }
 
 export class Baseline {
@@ -71,7 +73,7 @@ export class Baseline {
       if (old?.signature !== signature(entry) && entry.element !== quiet) fresh.push(entry);
     }
     const went = [...gone.values()].map(({ entry }) => entry).filter((entry) => !this.#large || !isStillShown(entry));
-    return this.#report(fresh, went);
+    return this.#report(withoutGutters(fresh), withoutGutters(went));
   }
 
   #report(fresh: Entry[], went: Entry[]): Changes {
@@ -80,7 +82,8 @@ export class Baseline {
     const rewritten = new Set(fresh.filter(isWords).map(({ element }) => element));
     // A page that redraws a list replaces every node. Its words are no news; its controls have new refs.
     const redrawn = new Set(fresh.filter((entry) => vanished.get(look(entry))?.shift()));
-    const news = fresh.filter((entry) => !redrawn.has(entry)).sort((a, b) => +b.inDialog - +a.inDialog);
+    const weight = (entry: Entry): number => (isWords(entry) && isOrnament(entry.element) ? -1 : +entry.inDialog);
+    const news = fresh.filter((entry) => !redrawn.has(entry)).sort((a, b) => weight(b) - weight(a));
     const listed = [...news, ...[...redrawn].filter((entry) => !isWords(entry))];
     const lost = [...vanished.values()].flat().filter((entry) => !(isWords(entry) && rewritten.has(entry.element)));
     const shown = listed.slice(0, LINES);
@@ -91,6 +94,12 @@ export class Baseline {
     for (const entry of lost.slice(0, 3)) lines.push({ sign: "-", item: priced(describeGone(entry)) });
     return { lines, total: listed.length + lost.length };
   }
+}
+
+/** One ornamental number may be a badge's count. Many are an editor's line numbers. */
+function withoutGutters(entries: Entry[]): Entry[] {
+  const rest = entries.filter((entry) => !(isWords(entry) && /^\d+$/.test(entry.text) && isOrnament(entry.element)));
+  return entries.length - rest.length > BADGES ? rest : entries;
 }
 
 const isStillShown = ({ node, element }: Entry): boolean =>

@@ -8,8 +8,8 @@ import {
   isPassword,
   isReadOnly,
   nameOf,
+  nearTexts,
   roleOf,
-  surroundingText,
   valueOf,
 } from "./aria.ts";
 import { tokensIn } from "./tokens.ts";
@@ -34,6 +34,7 @@ const NAME_LENGTH = 80;
 const TEXT_LENGTH = 200;
 const NEAR_LENGTH = 50;
 const OPTIONS_SHOWN = 8;
+const OPTION_LENGTH = 100;
 const OPTIONS_LENGTH = 160;
 
 /** Only `checked` and `expanded` are given when false. */
@@ -79,14 +80,15 @@ export function priced({ state = {}, ...item }: Item): Item {
 export const shownValue = (element: Element): string | undefined =>
   isPassword(element) ? undefined : valueOf(element);
 
-export function optionLabels({ options }: HTMLSelectElement, limit: number): string[] {
-  const labels = [...options].slice(0, limit).map(({ label }) => clip(label, 40));
+/** Labels are cut late, since `write` needs one whole and long ones often differ only at the end. */
+export function optionLabels(options: HTMLOptionElement[], limit: number): string[] {
+  const labels = options.slice(0, limit).map(({ label }) => clip(label, OPTION_LENGTH));
   return options.length > limit ? [...labels, `… ${options.length - limit} more`] : labels;
 }
 
 function someOptions(select: HTMLSelectElement): string[] {
-  const labels = optionLabels(select, OPTIONS_SHOWN);
-  return labels.join().length > OPTIONS_LENGTH ? optionLabels(select, OPTIONS_SHOWN / 4) : labels;
+  const labels = optionLabels([...select.options], OPTIONS_SHOWN);
+  return labels.join().length > OPTIONS_LENGTH ? optionLabels([...select.options], OPTIONS_SHOWN / 4) : labels;
 }
 
 function describe({ kind, element, text }: Entry, textRefs: boolean): Item {
@@ -124,17 +126,17 @@ export function describeAll(entries: Entry[], { textRefs = false, near = false }
   // Links that go to one place need no telling apart.
   const differs = (a: Element, b: Element): boolean =>
     a !== b && (!/^[^#]/.test(a.getAttribute("href") ?? "") || a.getAttribute("href") !== b.getAttribute("href"));
-  entries.forEach(({ kind, element }, index) => {
+  const unclear = entries.flatMap(({ kind, element }, index) => {
     const item = items[index];
-    if (!item || (kind !== "control" && kind !== "clickable")) return;
-    if (
+    if (!item || (kind !== "control" && kind !== "clickable")) return [];
+    const wanted =
       near ||
       (!item.name && !item.value) ||
-      namesakes.get(`${item.role} ${item.name}`)?.some((other) => differs(element, other.element))
-    ) {
-      item.near = clip(surroundingText(element, item.name), NEAR_LENGTH) || undefined;
-    }
+      namesakes.get(`${item.role} ${item.name}`)?.some((other) => differs(element, other.element));
+    return wanted ? { element, name: item.name, item } : [];
   });
+  const texts = nearTexts(unclear);
+  unclear.forEach(({ item }, index) => (item.near = clip(texts[index] ?? "", NEAR_LENGTH) || undefined));
   return items.map(priced);
 }
 

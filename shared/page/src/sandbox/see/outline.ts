@@ -1,6 +1,7 @@
 import { inViewport, isVisible, labelsOf } from "../dom.ts";
 import { find, type Target } from "../find/find.ts";
 import { handOver } from "../handles.ts";
+import { isOrnament } from "./aria.ts";
 import { describeAll, type Item } from "./describe.ts";
 import { farTest, isLargePage } from "./far.ts";
 import { isWords, search } from "./search.ts";
@@ -63,8 +64,9 @@ export function outline({ target, text, interactive, offset, limit }: Query): Li
   return { ...list(entries, offset, limit, { textRefs: true, near: !!text }), matched };
 }
 
-/** Separators, and words that are there only for screen readers, say nothing new. */
-const isFiller = ({ element, text }: Entry): boolean => !/[\p{L}\p{N}]/u.test(text) || element.clientWidth === 1;
+/** Separators, ornaments, and words that are there only for screen readers, say nothing new. */
+const isFiller = ({ element, text }: Entry): boolean =>
+  !/[\p{L}\p{N}]/u.test(text) || element.clientWidth === 1 || isOrnament(element);
 
 /** What a reply shows of a page that has just loaded. */
 export function head(root: Element): Listing {
@@ -75,5 +77,8 @@ export function head(root: Element): Listing {
     !!entry.element.closest(ANNOUNCEMENT) ||
     (room > 0 && !isFiller(entry) && rankOf(entry) < 2 && (room -= Math.min(entry.text.length, 200) + 20) > -100);
   const entries = walk(root, { skip: partial ? farTest() : undefined });
+  // A site's header and menus are the same on every page, and would use up the room.
+  const isOwn = ({ element }: Entry): number => +!!element.closest(`main,[role=main],${ANNOUNCEMENT}`);
+  if (root.querySelector("main,[role=main]")) entries.sort((a, b) => isOwn(b) - isOwn(a));
   return { ...list(entries.filter(worthShowing), 0, HEAD.limit, {}), partial };
 }

@@ -1,7 +1,7 @@
 // One pass over the drawn page that finds what an outline would list. It computes no names, which
 // cost far more than the pass, and are needed only for the few entries that a reply shows.
 
-import { eachChild, isElement, isFrame, isText, isVisible, labelsOf } from "../dom.ts";
+import { eachChild, isCollapsed, isElement, isFrame, isText, isVisible, labelsOf } from "../dom.ts";
 import { squash } from "../text.ts";
 import { isControl } from "./aria.ts";
 
@@ -117,6 +117,7 @@ export function walk(root: Element, { words = true, skip, onShadowRoot }: WalkOp
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === "none" || (display !== "contents" && !element.checkVisibility())) return;
+    if (element.role === "listbox" && isCollapsed(element)) return;
     const outer = { owner, block, inDialog, parentPointer, shown };
     const inline = (display === "inline" || display === "contents") && tag !== "br";
     const pointer = style.cursor === "pointer";

@@ -1,0 +1,65 @@
+// Small pages that behave as parts of real applications do: rich editors, component libraries and admin sites.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { lines, ref } from "../../support/index.ts";
+import { inEachBrowser } from "./stage.ts";
+
+inEachBrowser((stage) => {
+  test("an editor with a model of its own gets every line", async () => {
+    const page = await stage.show(`<div id=editor contenteditable data-placeholder=Compose><p>old</p></div><script>
+      const draw = (text) => editor.replaceChildren(...text.split("\\n").map((textContent) => Object.assign(document.createElement("p"), { textContent })));
+      editor.oninput = () => draw(editor.firstChild.textContent);
+      editor.onpaste = (event) => { event.preventDefault(); const text = event.clipboardData.getData("text/plain"); draw(text); report(text) };
+      </script>`);
+    assert.equal((await stage.write(ref(page.arrival, 'textbox "Compose"'), "one\ntwo")).value, "one\ntwo");
+    assert.deepEqual(await page.reported(), ["one\ntwo"]);
+  });
+
+  test("an editor that swallows the text is no success", async () => {
+    await stage.show(`<div contenteditable onpaste="return false">old</div>`);
+    assert.equal((await stage.agent.refused("write", { selector: "div", text: "one\ntwo" })).code, "no_effect");
+  });
+
+  test("a library's select is no password, and each option is listed once", async () => {
+    const page = await stage.show(`<label>* Country : <input role=combobox readonly autocomplete=new-password value=Peru></label>
+      <div role=listbox style="width:0;height:0;overflow:hidden"><div role=option>Japan</div></div>
+      <div style="cursor:pointer" onclick="report('Japan')">Japan</div>`);
+    assert.match(page.arrival.block, /combobox "\* Country :" value="Peru"/);
+    assert.equal(lines(page.arrival).filter((line) => line.includes("Japan")).length, 1);
+    const refusal = await stage.agent.refused("write", { selector: 'role=combobox[name="Country"]', text: "Japan" });
+    assert.match(refusal.error, /Click it, then/);
+    await stage.click("text=Japan");
+    assert.deepEqual(await page.reported(), ["Japan"]);
+  });
+
+  test("namesakes are told apart by their row, group or tooltip", async () => {
+    const row = (name: string) => `<tr><td><label><span><input type=checkbox aria-label=Select></span></label><td>${name}`;
+    const filter = (name: string) => `<div>${name}<ul><li><a href="?${name}">Yes</a><li>No</ul></div>`;
+    const day = (date: string) => `<table><td style="cursor:pointer" title=${date}>27</table>`;
+    await stage.show(`<table>${row("Ada")}${row("Bob")}</table>${filter("Staff")}${filter("Active")}${day("2026-12-27")}${day("2027-01-27")}`);
+    const { block } = await stage.call("outline");
+    assert.match(block, /checkbox "Select" unchecked near "Bob"/);
+    assert.match(block, /link "Yes" near "Active Yes No"/);
+    assert.match(block, /clickable "27" near "2027-01-27"/);
+    assert.match((await stage.refusedClick("text=Yes")).error, /near "Staff Yes No".*near "Active Yes No"/);
+  });
+
+  test("a picker's long options can be read whole, and a moved one is reported", async () => {
+    const label = (n: number) => `Authentication and Authorization | user | Can view part ${n}`;
+    const options = Array.from({ length: 60 }, (_, n) => `<option>${label(n)}`).join("");
+    await stage.show(`<select id=offered multiple>${options}</select><select id=chosen aria-label=Chosen multiple></select>
+      <button onclick="chosen.add(new Option(offered.value))">Choose</button>`);
+    assert.ok((await stage.agent.refused("write", { selector: "#offered", text: "part 55" })).error.includes(`["${label(55)}"`));
+    await stage.write("#offered", label(55));
+    assert.match((await stage.click("button")).block, /~ e\d+ listbox "Chosen" options=.*part 55/);
+  });
+
+  test("a new page's own content comes before its menus and line numbers", async () => {
+    const many = (item: (n: number) => string) => Array.from({ length: 45 }, (_, n) => item(n)).join(" ");
+    const page = await stage.show(`<nav>${many((n) => `<a href="/${n}">Section ${n}</a>`)}</nav>
+      <main><div aria-hidden=true style="display:flex">${many((n) => `<div>${n}</div>`)}</div><p>Are you sure?</p><button onclick="document.querySelector('main div').remove(); this.after('Done')">Yes</button></main>`);
+    assert.match(page.arrival.block, /:\ntext "Are you sure\?"\ne\d+ button "Yes"\ne\d+ link "Section 0"/);
+    assert.deepEqual(lines(await stage.click("button")).slice(1), ['+ text "Done"']);
+  });
+});
