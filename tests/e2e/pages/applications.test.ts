@@ -16,6 +16,14 @@ inEachBrowser((stage) => {
     assert.deepEqual(await page.reported(), ["one\ntwo"]);
   });
 
+  test("a code cell's blank line is one line, and a submenu without a role has a ref", async () => {
+    const page = await stage.show(`<div contenteditable><div>a</div><div><br></div><div>b</div></div>
+      <ul role=menu><li role=presentation aria-haspopup=true><div>Open With</div></ul>`);
+    const { block } = await stage.call("outline");
+    assert.ok(block.includes(String.raw`value="a\n\nb"`), block);
+    ref(page.arrival, 'clickable "Open With"');
+  });
+
   test("an editor that swallows the text is no success", async () => {
     await stage.show(`<div contenteditable onpaste="return false">old</div>`);
     assert.equal((await stage.agent.refused("write", { selector: "div", text: "one\ntwo" })).code, "no_effect");

@@ -115,13 +115,15 @@ export function checkedState(element: Element): boolean | "mixed" | undefined {
   return state === "mixed" ? state : state === "true";
 }
 
-/** `innerText` puts a blank line between paragraphs, but in an editor each is one line. */
+/** `innerText` puts a blank line between paragraphs and doubles an empty block, but in an editor each is one line. */
 function editedText(element: HTMLElement): string {
   const lines = [...element.childNodes].filter((node) => !isText(node) || node.data.trim());
   const isLine = (node: Node): node is HTMLElement => isElement(node) && node.matches("p,div");
-  if (!lines.some((node) => isElement(node) && node.localName === "p") || !lines.every(isLine))
-    return element.innerText.replace(/\n$/, "");
-  return lines.map(editedText).join("\n");
+  if (!lines.length || !lines.every(isLine)) return element.innerText.replace(/\n$/, "");
+  return lines
+    .filter((line) => line.hasChildNodes() && isRendered(line))
+    .map(editedText)
+    .join("\n");
 }
 
 /** What a field holds, as a person would read it. Callers must check `isPassword` before showing it. */

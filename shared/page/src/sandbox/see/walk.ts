@@ -30,7 +30,8 @@ const VISIBLE = { visibilityProperty: true };
 const LEAVES = new Set(["input", "select", "textarea", "script", "style", "noscript", "head"]);
 /** Text and table markup, which hardly ever scrolls. Most of a large page is made of it. */
 const PLAIN = new Set("tr td th li p span b i em strong code small br h1 h2 h3 h4 h5 h6 dt dd".split(" "));
-const MARKED = "[role],[onclick],[draggable],[contenteditable]";
+const MARKED = "[role],[onclick],[draggable],[contenteditable],[aria-haspopup]";
+const CLICKABLE = "[onclick],[draggable=true],[aria-haspopup]:not([aria-haspopup=false])";
 const HEADING = /^h[1-6]$/;
 
 function kindOf(element: Element, tag: string, pointer: boolean, owned: boolean): Kind | undefined {
@@ -40,8 +41,7 @@ function kindOf(element: Element, tag: string, pointer: boolean, owned: boolean)
   const role = marked ? element.getAttribute("role") : null;
   if (tag === "dialog" || role === "dialog" || role === "alertdialog") return "dialog";
   if (owned || tag === "body" || tag === "html") return undefined;
-  if (pointer || (marked && (element.hasAttribute("onclick") || element.getAttribute("draggable") === "true")))
-    return "clickable";
+  if (pointer || (marked && element.matches(CLICKABLE))) return "clickable";
   return HEADING.test(tag) || role === "heading" ? "heading" : undefined;
 }
 
