@@ -9,7 +9,7 @@ use crate::{
     schema::to_object,
     text::{head, nearest},
     token,
-    workspace::Workspace,
+    workspace::{Workspace, WorkspaceName},
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -79,16 +79,10 @@ impl Listed {
 }
 
 pub fn check_name(name: &str) -> Result<()> {
-    let is_allowed = |each: char| each.is_ascii_alphanumeric() || matches!(each, '.' | '-' | '_');
-    if name.len() <= 64
-        && name.starts_with(|first: char| first.is_ascii_alphanumeric())
-        && name.chars().all(is_allowed)
-    {
-        return Ok(());
+    match WorkspaceName::follows_rule(name) {
+        true => Ok(()),
+        false => Err(Error::invalid(format!("a flow's name is {}", WorkspaceName::RULE))),
     }
-    Err(Error::invalid(
-        "a flow's name is 1 to 64 letters, digits, '.', '-' or '_', starting with a letter or digit",
-    ))
 }
 
 impl Library {

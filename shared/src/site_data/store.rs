@@ -6,7 +6,7 @@ use super::data::SiteData;
 use crate::{
     App, clock,
     error::{Error, Result},
-    records::{Condition, Content, Key, Span},
+    records::{Condition, Content, Item, Key, Span},
     seal::Seal,
     token,
     workspace::{Workspace, WorkspaceName},
@@ -17,7 +17,6 @@ use std::{collections::HashSet, sync::Arc};
 pub const ITEM: &str = "site-data";
 /// No file's name or link leads under it.
 const FOLDER: &str = "private/";
-const ATTEMPTS: usize = 3;
 const PURGE_EVERY_SECS: u64 = 3600;
 const PURGE_PAGE: usize = 1000;
 
@@ -99,30 +98,29 @@ pub async fn delete(workspace: &Workspace) -> Result<()> {
 }
 
 async fn update(workspace: &Workspace, change: impl Fn(Index) -> Index) -> Result<()> {
-    let (records, key) = (&workspace.app.records, workspace.key(ITEM));
-    for _ in 0..ATTEMPTS {
-        let item = records.get(&key).await?.filter(|item| item.unexpired().is_some());
-        let before: Index = item.as_ref().map(|item| item.read()).transpose()?.flatten().unwrap_or_default();
+    let mut dropped = Vec::new();
+    let decide = |item: Option<&Item>| {
+        let before: Index = item.map(Item::read).transpose()?.flatten().unwrap_or_default();
         let after = change(before.clone());
         if after == before {
-            return Ok(());
+            return Ok(None);
         }
-        let content = Content::new(&after, item.as_ref().and_then(|item| item.unexpired()?.expires))?;
-        let unchanged = item.map_or(Condition::Absent, |item| Condition::Stamp(item.stamp));
-        if records.write(&key, content.into(), unchanged).await?.applied {
-            let named: Vec<String> = after.blobs().collect();
-            for blob in before.blobs().filter(|blob| !named.contains(blob)) {
-                // Its key has gone, and the purge takes what this leaves.
-                let _ = workspace.app.blobs.delete(&blob).await;
-            }
-            return Ok(());
+        let content = Content::new(&after, item.and_then(|item| item.unexpired()?.expires))?;
+        let named: Vec<String> = after.blobs().collect();
+        dropped = before.blobs().filter(|blob| !named.contains(blob)).collect();
+        Ok(Some(content.into()))
+    };
+    if workspace.app.records.amend(&workspace.key(ITEM), decide).await? {
+        for blob in dropped {
+            // Its key has gone, and the purge takes what this leaves.
+            let _ = workspace.app.blobs.delete(&blob).await;
         }
     }
-    Err(Error::records("site data kept changing"))
+    Ok(())
 }
 
 fn prefix(workspace: &Workspace) -> String {
-    format!("{FOLDER}{}/", workspace.name)
+    format!("{FOLDER}{}/", workspace.name.folder())
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -143,7 +141,7 @@ pub async fn purge(app: &Arc<App>) -> Result<()> {
     let mut page = app.blobs.list(Span::new(FOLDER, PURGE_PAGE).after(after)).await?;
     // A new blob is written before the record that names it.
     page.items.retain(|blob| blob.created + pause < now);
-    let owners = page.items.iter().filter_map(|blob| WorkspaceName::parse(blob.key.split('/').nth(1)?).ok());
+    let owners = page.items.iter().filter_map(|blob| WorkspaceName::from_folder(blob.key.split('/').nth(1)?));
     let indexes: Vec<Key> = owners.map(|name| Key::new(name.partition(), ITEM)).collect();
     let mut named = HashSet::new();
     for item in app.records.get_many(&indexes).await? {

@@ -10,13 +10,18 @@ const PARTITION_PREFIX: &str = "ws#";
 pub struct WorkspaceName(Arc<str>);
 
 impl WorkspaceName {
+    /// Flows are named by the same rule.
+    pub const RULE: &str = "1 to 64 letters, digits, '.', '-' or '_', starting with a letter or digit";
+
+    pub fn follows_rule(name: &str) -> bool {
+        name.len() <= MAX_LENGTH
+            && name.starts_with(|first: char| first.is_ascii_alphanumeric())
+            && name.chars().all(is_allowed)
+    }
+
     pub fn parse(name: &str) -> Result<Self> {
-        if name.len() > MAX_LENGTH
-            || !name.starts_with(|first: char| first.is_ascii_alphanumeric())
-            || !name.chars().all(is_allowed)
-        {
-            let rule = "a workspace's name is 1 to 64 letters, digits, '.', '-' or '_', starting with a letter or digit";
-            return Err(Error::BadWorkspace(rule.into()));
+        if !Self::follows_rule(name) {
+            return Err(Error::BadWorkspace(format!("a workspace's name is {}", Self::RULE)));
         }
         if name.eq_ignore_ascii_case("global") {
             return Err(Error::BadWorkspace("the name global is reserved".into()));
@@ -57,6 +62,10 @@ impl WorkspaceName {
             .flatten()
             .collect()
     }
+
+    pub fn from_folder(folder: &str) -> Option<Self> {
+        Self::parse(&folder.replace('!', "")).ok()
+    }
 }
 
 fn is_allowed(character: char) -> bool {
@@ -90,6 +99,7 @@ mod tests {
         fn any_text_makes_a_valid_name(text in "(global|\\PC{0,80})", suffix in "(|-2)") {
             let name = WorkspaceName::made_from(&text, &suffix);
             prop_assert!(name.as_str().ends_with(&suffix));
+            prop_assert_eq!(WorkspaceName::from_folder(&name.folder()), Some(name.clone()));
             prop_assert_eq!(WorkspaceName::from_partition(&name.partition()), Some(name));
         }
     }

@@ -83,3 +83,10 @@ describe("saved site data", { concurrency: true }, () => {
     assert.deepEqual(await signOut.reported(), [3e6]);
   });
 });
+
+test("names that differ only in case keep their site data in folders that differ on any disk", async () => {
+  await using agent = server.http({ workspace: "Shop" });
+  await agent.open({ url: member(shop).signIn.url });
+  await agent.call("save_site_data");
+  assert.equal((await privateBlobs(server, "!Shop")).length, 1);
+});
