@@ -156,15 +156,7 @@ impl Call {
             ms: self.timings().total_ms as u64,
         };
         let recorded = history::Recorded { entry, steps: self.trail.take(&self.scrubber) };
-        let item = turn.history_item(&recorded).ok().filter(|_| turn.state.is_worth_keeping());
-        let record = async {
-            if let Some((key, content)) = item
-                && let Err(error) = self.app.records.put(&key, content).await
-            {
-                tracing::warn!(code = error.code(), "a call is missing from the history");
-            }
-        };
-        let (released, ()) = self.in_store(async { tokio::join!(turn.release(), record) }).await;
+        let released = self.in_store(turn.release_with(&recorded)).await;
         match (outcome, released) {
             (Ok(_), Err(Error::Store { cause, .. })) => Err(Error::NotRecorded(cause)),
             (Err(error), Err(Error::Store { .. })) => Err(error),

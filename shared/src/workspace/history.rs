@@ -2,9 +2,9 @@
 
 use super::{Turn, Workspace};
 use crate::{
-    error::Result,
+    error::{Error, Result},
     flows::Done,
-    records::{Content, Key},
+    records::{Condition, Content, Item, Key},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -36,18 +36,45 @@ pub struct Recorded {
 }
 
 impl Turn {
-    /// The item to write beside the release, so that the two cost one round trip.
-    pub fn history_item(&self, recorded: &Recorded) -> Result<(Key, Content)> {
-        let entry = &recorded.entry;
-        let expires = entry.at + self.workspace.app.config.workspace.ttl;
-        Ok((
-            self.workspace.key(format!("{PREFIX}{:03}", entry.n % LENGTH)),
-            Content::new(recorded, Some(expires))?,
-        ))
+    /// Writes the history item beside the release, so that the two cost one round trip. A call that has lost its turn
+    /// leaves none: its number is now another call's, and the workspace may be someone else's.
+    pub async fn release_with(self, recorded: &Recorded) -> Result<()> {
+        let (workspace, entry) = (self.workspace.clone(), &recorded.entry);
+        let content = Content::new(recorded, Some(entry.at + workspace.app.config.workspace.ttl)).ok();
+        let Some(content) = content.filter(|_| self.state.is_worth_keeping() && !self.permit().is_lost())
+        else {
+            return self.release().await;
+        };
+        let key = workspace.key(format!("{PREFIX}{:03}", entry.n % LENGTH));
+        let write = workspace.app.records.write(&key, content.clone().into(), Condition::Always);
+        let (released, written) = tokio::join!(self.release(), write);
+        let recorded = match (&released, written) {
+            (Err(Error::Ended | Error::LeaseLost), Ok(written)) => {
+                workspace.take_back(&key, &content, written.found).await
+            }
+            (_, written) => written.map(drop),
+        };
+        if let Err(error) = recorded {
+            tracing::warn!(code = error.code(), "the history could not be written");
+        }
+        released
     }
 }
 
 impl Workspace {
+    /// Puts back what `ours` was written over, unless the item has changed since.
+    async fn take_back(&self, key: &Key, ours: &Content, replaced: Option<Item>) -> Result<()> {
+        let records = &self.app.records;
+        let Some(item) = records.get(key).await?.filter(|item| item.content.as_ref() == Some(ours)) else {
+            return Ok(());
+        };
+        let unchanged = Condition::Stamp(item.stamp);
+        match replaced.and_then(|item| item.content).filter(|content| content != ours) {
+            Some(content) => records.write(key, content.into(), unchanged).await.map(drop),
+            None => records.delete(key, unchanged).await.map(drop),
+        }
+    }
+
     /// Newest first.
     pub async fn history(&self) -> Result<Vec<Entry>> {
         let mut entries: Vec<Entry> = self.calls().await?;

@@ -115,6 +115,10 @@ impl Permit {
         self.0.has_acted.swap(false, Relaxed)
     }
 
+    pub(super) fn is_lost(&self) -> bool {
+        self.0.lost.is_cancelled()
+    }
+
     /// Runs `work`, dropping it if the lease is lost first.
     pub async fn unless_lost<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         self.0.lost.run_until_cancelled(work).await.unwrap_or_else(|| Err(self.loss()))

@@ -63,9 +63,20 @@ test("end_browser takes no turn, and cuts short the running call and the one beh
   await agent.call("end_browser");
   assert.equal((await held.reply).ok, false);
   assertError(await behind, "400 no_browser");
+  const { calls } = (await server.request("GET", `/admin/workspaces/${agent.workspace}/activity`)).json;
+  assert.deepEqual(calls.map(({ tool }) => tool).sort(), ["end_browser", "open_session", "outline"]);
   assertError(await agent.refused("outline"), "400 no_browser");
   assert.equal(server.sessionIds().length, made);
   assert.equal((await agent.open()).previous_call, undefined);
+});
+
+test("a call that Delete cuts short leaves no history for the name's next owner", async () => {
+  const agent = server.http();
+  await agent.open({ url: home.url, script_timeout: 240 });
+  const held = await holdCall(site, agent);
+  assert.ok((await server.request("DELETE", `/admin/workspaces/${agent.workspace}`)).ok);
+  assert.equal((await held.reply).ok, false);
+  assert.deepEqual((await server.request("GET", `/admin/workspaces/${agent.workspace}/activity`)).json.calls, []);
 });
 
 test("end_browser during an open leaves no browser", async () => {
