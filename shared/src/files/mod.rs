@@ -73,7 +73,9 @@ impl Files {
         // A placeholder holds a slash, which would start the name anew.
         let name = if scrubbed == name { scrubbed } else { scrubbed.replace(['/', ':'], "-") };
         let first = FileId { folder, name: clean_name(&name) };
-        let bytes = if is_text(&first.content_type()) { self.scrubber.bytes(bytes) } else { bytes };
+        // A site chooses the name, so text is known by its bytes too.
+        let holds_text = is_text(&first.content_type()) || str::from_utf8(&bytes).is_ok();
+        let bytes = if holds_text { self.scrubber.bytes(bytes) } else { bytes };
         let (blobs, size) = (&self.workspace.app.blobs, bytes.len() as u64);
         let mut id = first.clone();
         while !blobs.put_new(&self.key(&id), bytes.clone()).await? {

@@ -74,7 +74,9 @@ async fn read(call: &Call, parameters: &Parameters) -> Result<Document> {
     let mut reply = Reply::of(&entry)?;
     if entry.is_text() {
         let (bytes, offset) = (files.read(&id).await?, number(parameters, "offset")?.unwrap_or_default());
-        let whole = String::from_utf8_lossy(&bytes);
+        // An upload, or a file from before a secret was typed, is stored whole, and half a value is not recognised.
+        call.load_scrubber().await?;
+        let whole = call.scrubber.text(String::from_utf8_lossy(&bytes).into_owned());
         let rest = &whole[head(&whole, offset).len()..];
         let text = head(rest, TEXT_CHARS);
         reply = reply.and(&json!({"text": text}))?;

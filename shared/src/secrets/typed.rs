@@ -61,20 +61,26 @@ pub fn cached(workspace: &Workspace, version: &str) -> Option<Typed> {
 
 /// None if nothing was ever typed there.
 pub async fn read(workspace: &Workspace) -> Result<Option<Typed>> {
-    let record: Option<Record> = workspace.app.records.read(&workspace.key(ITEM)).await?;
-    let Some(record) = record else { return Ok(None) };
-    match cached(workspace, &record.version) {
-        Some(typed) => Ok(Some(typed)),
-        None => Ok(Some(record.open(workspace).await?.compile(workspace))),
+    let Some(item) = workspace.app.records.get(&workspace.key(ITEM)).await? else { return Ok(None) };
+    let Some(mut record) = item.read::<Record>()? else { return Ok(None) };
+    if let Some(typed) = cached(workspace, &record.version) {
+        return Ok(Some(typed));
     }
+    if record.open(workspace).await? {
+        // For the functions that may not read secrets. If this fails, the next process to read it tries again.
+        let content =
+            Content::new(&record.sealed(workspace)?, item.content.and_then(|content| content.expires))?;
+        let _ = workspace.app.records.write(&item.key, content.into(), Condition::Stamp(item.stamp)).await;
+    }
+    Ok(Some(record.compile(workspace)))
 }
 
 /// Must succeed before the value goes to the page.
 pub async fn add(workspace: &Workspace, secret: &SecretRef, typeable: &Typeable) -> Result<Typed> {
     let (records, key, value) = (&workspace.app.records, workspace.key(ITEM), typeable.text.expose_secret());
     let item = records.get(&key).await?;
-    let record: Record = item.as_ref().map(|item| item.read()).transpose()?.flatten().unwrap_or_default();
-    let mut record = record.open(workspace).await?;
+    let mut record: Record = item.as_ref().map(|item| item.read()).transpose()?.flatten().unwrap_or_default();
+    record.open(workspace).await?;
     if record.entries.iter().any(|entry| entry.value == value) {
         return Ok(record.compile(workspace));
     }
@@ -108,16 +114,19 @@ pub fn seal(workspace: &Workspace) -> Result<Seal> {
 }
 
 impl Record {
-    async fn open(mut self, workspace: &Workspace) -> Result<Self> {
-        let seal = seal(workspace)?;
+    /// True if it was sealed with another key, so that current values had to stand in.
+    async fn open(&mut self, workspace: &Workspace) -> Result<bool> {
+        let (seal, mut is_stale) = (seal(workspace)?, false);
         for entry in &mut self.entries {
-            entry.value = match seal.open_text(&entry.value) {
+            let opened = seal.open_text(&entry.value);
+            is_stale |= opened.is_none();
+            entry.value = match opened {
                 Some(value) => value,
                 None if entry.is_code => String::new(),
                 None => current_value(workspace, &entry.secret).await?,
             };
         }
-        Ok(self)
+        Ok(is_stale)
     }
 
     fn sealed(&self, workspace: &Workspace) -> Result<Self> {

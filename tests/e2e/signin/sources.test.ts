@@ -55,10 +55,31 @@ describe("where secrets come from", { concurrency: true }, () => {
     assert.equal((await agent.call("outline")).title, MARK);
     rmSync(path.join(SECRETS_DIRS, "shop"), { recursive: true });
     await server.target.restart();
+    assert.equal((await agent.call("outline")).title, MARK, "it was sealed again with the second key");
+    await server.target.restart({ LINK_KEY: "third-key" });
     const { status, code } = await agent.refused("outline");
     assert.deepEqual([status, code], [503, "reply_withheld"]);
-    await server.target.restart({ LINK_KEY: "first-key" });
+    await server.target.restart({ LINK_KEY: "second-key" });
     assert.equal((await agent.call("outline")).title, MARK);
+  });
+
+  test("a download is scrubbed whatever its name, and an upload before it is cut", async () => {
+    const SECRETS_DIRS = secretsFolder({ shop: { password: PASSWORD, _allowed_urls: shop.origin } });
+    await using server = await Server.start({ env: { SECRETS_DIRS } });
+    forbidTraces(server);
+    const exported = shop.page((_, response) => {
+      response.writeHead(200, { "content-type": "application/octet-stream", "content-disposition": "attachment; filename=credentials" }).end(PASSWORD);
+    });
+    const agent = server.http();
+    await agent.open({ url: shop.page(`<input id="pw" type="password"><a href="${exported.url}">Export</a>`).url });
+    await agent.call("write", { selector: "#pw", secret: secret() });
+    const [download] = (await agent.call("interact", { action: "click", selector: "a" })).downloads;
+    assert.deepEqual([download.name, await (await fetch(download.url)).text()], ["credentials", MARK]);
+
+    const { url, uri } = (await agent.request("GET", "/files/uploads/notes.txt/link")).json;
+    await fetch(url, { method: "PUT", body: "x".repeat(5990) + PASSWORD });
+    const part = async (offset: string) => (await agent.request("GET", uri.replace("workspace:/", ""), { query: { offset } })).json.text;
+    assert.equal((await part("0")) + (await part("6000")), "x".repeat(5990) + MARK);
   });
 
   test("Secrets Manager, under a prefix, at no further cost to an action once a process has the values", async () => {
