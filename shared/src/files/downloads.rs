@@ -9,14 +9,44 @@ use crate::{
     token,
     workspace::State,
 };
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
 /// If the copier dies, another may try after this long.
 const CLAIM_SECS: u64 = 150;
 
+/// Says that a download has been dealt with, or is being.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Marker {
+    /// It was too large to copy, and no caller has been told.
+    is_untold: bool,
+}
+
+#[derive(Default)]
+pub struct Downloads {
+    pub copied: Vec<FileEntry>,
+    /// The names of those over the size limit.
+    pub too_large: Vec<String>,
+}
+
+impl Downloads {
+    pub fn is_empty(&self) -> bool {
+        self.copied.is_empty() && self.too_large.is_empty()
+    }
+}
+
 impl Files {
-    /// The downloads that this call copied. One over the size limit is passed over.
-    pub async fn collect_downloads(&self, browser: &Handle) -> Result<Vec<FileEntry>> {
+    /// For when no reply will name them. One that is too large is left for a reply to tell of.
+    pub async fn collect_downloads(&self, browser: &Handle) -> Result<()> {
+        self.collect(browser, false).await.map(drop)
+    }
+
+    /// What this call copied, and what is too large and has not been told of before.
+    pub async fn downloads_to_report(&self, browser: &Handle) -> Result<Downloads> {
+        self.collect(browser, true).await
+    }
+
+    async fn collect(&self, browser: &Handle, tells: bool) -> Result<Downloads> {
         let app = &self.workspace.app;
         let names = finished(app.browsers.download_names(browser).await?);
         let marker = |name: &String| {
@@ -25,13 +55,25 @@ impl Files {
         };
         let markers: Vec<Key> = names.iter().map(marker).collect();
         let known = app.records.get_many(&markers).await?;
-        let mut copied = Vec::new();
+        let mut found = Downloads::default();
         for (name, marker) in names.iter().zip(&markers) {
-            if !known.iter().any(|item| item.key == *marker && item.unexpired().is_some()) {
-                copied.extend(self.copy_once(browser, name, marker).await?);
+            let item = known.iter().find(|item| item.key == *marker);
+            let is_untold = match item.map(|item| item.read::<Marker>()).transpose()?.flatten() {
+                Some(Marker { is_untold }) => is_untold,
+                None => match self.copy_once(browser, name, marker).await {
+                    Err(Error::TooLarge(_)) => true,
+                    copied => {
+                        found.copied.extend(copied?);
+                        false
+                    }
+                },
+            };
+            if is_untold && tells {
+                self.mark(marker, Marker::default()).await?;
+                found.too_large.push(name.clone());
             }
         }
-        Ok(copied)
+        Ok(found)
     }
 
     /// For a listing, which takes no turn: a download may have finished since the last call.
@@ -40,7 +82,7 @@ impl Files {
         match state.and_then(|state| state.browser) {
             Some(held) => match self.collect_downloads(&held.handle).await {
                 // What was stored can be listed without the browser.
-                Ok(_) | Err(Error::Driver(_)) => Ok(()),
+                Ok(()) | Err(Error::Driver(_)) => Ok(()),
                 Err(other) => Err(other),
             },
             None => Ok(()),
@@ -49,19 +91,25 @@ impl Files {
 
     async fn copy_once(&self, browser: &Handle, name: &str, marker: &Key) -> Result<Option<FileEntry>> {
         let app = &self.workspace.app;
-        let lasting = |secs: u64| Content::new(&json!({}), Some(clock::now_secs() + secs));
-        if !app.records.write(marker, lasting(CLAIM_SECS)?.into(), Condition::Absent).await?.applied {
+        let claim = Content::new(&Marker::default(), Some(clock::now_secs() + CLAIM_SECS))?;
+        if !app.records.write(marker, claim.into(), Condition::Absent).await?.applied {
             return Ok(None);
         }
         let copy =
             async { self.save(Folder::Downloads, name, app.browsers.download(browser, name).await?).await };
-        let entry = match copy.await {
-            Ok(entry) => Some(entry),
-            Err(Error::TooLarge(_)) => None,
-            Err(error) => return app.records.delete(marker, Condition::Always).await.and(Err(error)),
-        };
-        app.records.put(marker, lasting(app.config.workspace.ttl)?).await?;
-        Ok(entry)
+        let copied = copy.await;
+        match &copied {
+            Ok(_) | Err(Error::TooLarge(_)) => {
+                self.mark(marker, Marker { is_untold: copied.is_err() }).await?
+            }
+            Err(_) => drop(app.records.delete(marker, Condition::Always).await?),
+        }
+        copied.map(Some)
+    }
+
+    async fn mark(&self, key: &Key, marker: Marker) -> Result<()> {
+        let app = &self.workspace.app;
+        app.records.put(key, Content::new(&marker, Some(clock::now_secs() + app.config.workspace.ttl))?).await
     }
 }
 

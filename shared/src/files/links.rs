@@ -32,6 +32,9 @@ const INLINE: [&str; 8] = [
     "application/json",
 ];
 
+/// How far the store's clock may be ahead of ours.
+const SKEW_SECS: u64 = 2;
+
 #[derive(Serialize)]
 pub struct UploadLink {
     uri: String,
@@ -46,7 +49,7 @@ pub fn sign(app: &App, subject: &str, lasts: u64) -> Result<String> {
 }
 
 pub fn verify(app: &App, subject: &str, offered: &str) -> Result<()> {
-    let expires = offered.split('.').next().and_then(|expires| expires.parse().ok()).unwrap_or_default();
+    let expires = expiry_of(offered);
     if !bool::from(pass(app, subject, expires)?.as_bytes().ct_eq(offered.as_bytes())) {
         Err(Error::Forbidden("this link is not valid".into()))
     } else if expires <= clock::now_secs() {
@@ -54,6 +57,10 @@ pub fn verify(app: &App, subject: &str, offered: &str) -> Result<()> {
     } else {
         Ok(())
     }
+}
+
+fn expiry_of(pass: &str) -> u64 {
+    pass.split('.').next().and_then(|expires| expires.parse().ok()).unwrap_or_default()
 }
 
 fn pass(app: &App, subject: &str, expires: u64) -> Result<String> {
@@ -92,7 +99,11 @@ impl Files {
     /// Where the bytes of a link's file are.
     pub async fn follow_link(&self, id: &FileId, pass: &str) -> Result<(Location, Served)> {
         verify(&self.workspace.app, &self.subject(&Method::GET, id), pass)?;
-        self.existing(id).await?;
+        // A file made since the link was signed is another of the same name, and may be another owner's.
+        let signed = expiry_of(pass).saturating_sub(self.workspace.app.config.link_ttl);
+        if self.existing(id).await?.created > signed + SKEW_SECS {
+            return Err(id.not_found());
+        }
         let served = served(id);
         Ok((self.workspace.app.blobs.locate(&self.key(id), &served).await?, served))
     }

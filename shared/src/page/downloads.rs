@@ -18,21 +18,24 @@ impl Page {
         let has_ended = has_news && self.wait_for(CAP, |activity| activity.downloading == 0).await;
         self.link.bidi.activity().send_modify(|activity| activity.downloads = 0);
         let (files, handle) = (self.link.call.files()?, &self.link.held.handle);
-        let mut copied = files.collect_downloads(handle).await?;
+        let mut found = files.downloads_to_report(handle).await?;
         for pause in RENAMING {
-            if has_ended && copied.is_empty() {
+            if has_ended && found.is_empty() {
                 tokio::time::sleep(pause).await;
-                copied = files.collect_downloads(handle).await?;
+                found = files.downloads_to_report(handle).await?;
             }
         }
         self.news.downloading = has_news && !has_ended;
         self.state.download_checks = match self.state.download_checks {
             _ if self.news.downloading => Some(LATER_CHECKS),
             checks => {
-                checks.and_then(|checks| checks.checked_sub(1)).filter(|_| !has_ended && copied.is_empty())
+                checks.and_then(|checks| checks.checked_sub(1)).filter(|_| !has_ended && found.is_empty())
             }
         };
-        self.news.downloads.extend(copied);
+        self.news.downloads.extend(found.copied);
+        for name in found.too_large {
+            self.warn(format!("The download {name} is over 100 MB, so it was not saved"));
+        }
         Ok(())
     }
 }

@@ -57,6 +57,16 @@ describe("with a browser", async () => {
     assert.deepEqual(await page.reported(), [["big report.bin", 8_000_000]]);
   });
 
+  test("a download over 100 MB is named in the reply, once", async () => {
+    const page = site.page(`<a download="huge.bin">Get</a>
+      <script>document.querySelector("a").href = URL.createObjectURL(new Blob([new Uint8Array(101 << 20)]))</script>`);
+    const tells = (reply: Json) => /huge\.bin is over 100 MB/.test(`${reply.page?.errors}`);
+    const clicked = await agent.call("interact", { url: page.url, action: "click", selector: "a" });
+    await until("the warning", async () => tells(clicked) || tells(await agent.call("outline")));
+    assert.ok(!tells(await agent.call("outline")));
+    assert.deepEqual((await list(agent, "/files/downloads")).files, []);
+  });
+
   test("files outlive the browser", async () => {
     const { file } = await agent.call("screenshot");
     await agent.call("end_browser");
@@ -134,6 +144,20 @@ describe("a signed link", () => {
     }
     assert.equal((await fetch(file.url, { method: "PUT", body: "changed" })).status, 403);
     assert.equal(await text(file.url), "a");
+  });
+
+  test("does not open the next owner's file of the same name", async () => {
+    const agent = server.http();
+    const shot = async () => {
+      await agent.open();
+      return (await agent.call("screenshot", { filename: "same.png" })).file;
+    };
+    const first = await shot();
+    assert.ok((await server.request("DELETE", `/admin/workspaces/${agent.workspace}`)).ok);
+    await until("the clocks' leeway to pass", () => Date.now() / 1000 > first.created + 5);
+    const second = await shot();
+    assert.deepEqual([second.uri, (await fetch(first.url)).status, (await fetch(second.url)).status], [first.uri, 404, 200]);
+    await agent.call("end_browser");
   });
 
   test("for an upload cannot overwrite what it stored", async () => {
