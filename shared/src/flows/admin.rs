@@ -3,7 +3,7 @@
 use super::{Flow, Library, Listed, Namesake};
 use crate::{
     App,
-    access::Access,
+    access::{Access, Caller},
     call::Connection,
     error::{Error, Result},
     http::{Endpoint, Function, Segments, read_json},
@@ -122,6 +122,10 @@ async fn save(chosen: Chosen, body: Body) -> Result<Json<Value>> {
     let Chosen { library, name, .. } = &chosen;
     let sent = Sent::read(body).await?;
     let flow = Flow::from_yaml(sent.yaml()?)??;
+    if let Some(workspace) = &chosen.workspace {
+        // By name alone: an operator who signed in as a subject may still save into anyone's workspace.
+        Caller::named(&chosen.who).claim(workspace).await?;
+    }
     let replaced = library.save(name, sent.yaml()?.into(), &flow, sent.namesake(Namesake::Replace)).await?;
     chosen.log("save");
     Ok(Json(json!({"name": name, "replaced": replaced})))

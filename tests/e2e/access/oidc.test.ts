@@ -48,8 +48,12 @@ test("a subject reaches only the workspaces that it made, until an admin frees t
   await as(first, "firsts").open();
   await as(first, "firsts").call("end_browser");
   await server.request("GET", "/files/uploads/a.txt/link", { query: { workspace: "tokens" } });
+  const saving = { token: (await signIn("operator", "x")).token, body: { yaml: "description: Look\nsteps: [{tool: outline}]" } };
+  for (const workspace of ["firsts", "operators"]) {
+    assert.equal((await server.request("PUT", `/admin/workspaces/${workspace}/flows/look`, saving)).status, 200);
+  }
 
-  for (const workspace of ["firsts", "tokens"]) {
+  for (const workspace of ["firsts", "tokens", "operators"]) {
     assert.equal((await as(second, workspace).refused("open_session")).status, 403);
     assert.equal((await server.request("GET", "/files", { token: second.token, query: { workspace } })).status, 403);
   }
