@@ -91,7 +91,7 @@ impl Work for OneTool<'_> {
 pub async fn run(call: &Call, tool: &Declaration, action: &PageAction, arguments: &Object) -> Result<Reply> {
     (action.check)(arguments)?;
     let work = &OneTool(call, tool, action, arguments);
-    let job = Job { call, tool: tool.name, effects: tool.effects, action, arguments, work };
+    let job = Job { call, tool: tool.name, effects: tool.effects_of(arguments), action, arguments, work };
     job.run(arguments::target(arguments)).await
 }
 

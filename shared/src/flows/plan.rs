@@ -48,9 +48,11 @@ impl Plan {
         let steps = || self.steps.iter().map(|planned| &planned.step);
         let mut on_this_page =
             steps().take_while(|step| !(step.action.opens_first_browser && step.args.contains_key("url")));
-        if on_this_page.any(|step| step.tool.effects == Effects::Inputs) {
+        if on_this_page.any(|step| step.tool.effects_of(&step.args) == Effects::Inputs) {
             Effects::Inputs
-        } else if steps().all(|step| step.tool.effects == Effects::Reads && !step.args.contains_key("url")) {
+        } else if steps()
+            .all(|step| step.tool.effects_of(&step.args) == Effects::Reads && !step.args.contains_key("url"))
+        {
             Effects::Reads
         } else {
             Effects::Moves

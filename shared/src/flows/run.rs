@@ -124,7 +124,7 @@ impl Run<'_> {
                     self.progress().steps.push(report.failed(&error));
                 }
                 Err(doubt @ Error::Driver(_)) => {
-                    page.state.took_input |= step.tool.effects == Effects::Inputs && index > 0;
+                    page.state.took_input |= step.tool.effects_of(&step.args) == Effects::Inputs && index > 0;
                     return Err(doubt);
                 }
                 Err(error) => {

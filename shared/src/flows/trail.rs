@@ -70,11 +70,7 @@ impl Trail {
         let from = page.state.url.clone();
         page.hits.clear();
         let outcome = action.run(page, args).await;
-        let only_looks = match args.get("action") {
-            Some(action) => action == "list" || action == "read",
-            None => tool.name == "tab" && args.is_empty(),
-        };
-        if outcome.is_ok() && tool.effects != Effects::Reads && !only_looks {
+        if outcome.is_ok() && tool.effects_of(args) != Effects::Reads {
             let mut done = Done::of(tool.name, args, &page.hits, &from);
             private.iter().for_each(|name| done.withhold(name, Withheld::Password));
             if !page.params.is_empty()

@@ -64,6 +64,11 @@ pub trait Tool: 'static {
         Ok(())
     }
 
+    /// Whether these arguments make it a read, whatever else the tool can do.
+    fn only_looks(_args: &Self::Args) -> bool {
+        false
+    }
+
     /// The arguments that a route's path gives.
     fn path_arguments(segments: Object) -> Object {
         segments
@@ -98,6 +103,7 @@ pub struct Declaration {
     pub handler: Handler,
     pub path_arguments: fn(Object) -> Object,
     pub output_schema: fn() -> Object,
+    only_looks: fn(&Object) -> bool,
     make_input_schema: fn() -> Object,
     input_schema: OnceLock<Object>,
 }
@@ -162,9 +168,15 @@ impl Declaration {
             handler,
             path_arguments: T::path_arguments,
             output_schema: schema::of_output::<T::Output>,
+            only_looks: |arguments| read::<T>(arguments).is_ok_and(|args| T::only_looks(&args)),
             make_input_schema: schema::of_input::<T::Args>,
             input_schema: OnceLock::new(),
         }
+    }
+
+    /// Of one call. `effects` is the most that any call can have.
+    pub fn effects_of(&self, arguments: &Object) -> Effects {
+        if (self.only_looks)(arguments) { Effects::Reads } else { self.effects }
     }
 
     pub fn input_schema(&self) -> &Object {

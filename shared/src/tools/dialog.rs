@@ -42,6 +42,10 @@ impl Tool for Dialog {
         vec![Route::post("/browser/dialog")]
     }
 
+    fn only_looks(args: &Args) -> bool {
+        args.action == Some(Action::Read)
+    }
+
     fn check(args: &Args) -> Result<()> {
         if args.action == Some(Action::SendText) && args.text.is_none() {
             return Err(Error::invalid("text is required with send_text"));

@@ -51,6 +51,10 @@ impl Tool for Tab {
         vec![Route::post("/browser/tab")]
     }
 
+    fn only_looks(args: &Args) -> bool {
+        args.action() == Action::List
+    }
+
     fn check(args: &Args) -> Result<()> {
         match args.action() {
             Action::Switch if args.id.is_none() => Err(Error::invalid("id is required to switch")),

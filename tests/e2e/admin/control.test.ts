@@ -85,6 +85,8 @@ describe("control", { concurrency: true }, () => {
             assert.ok(status === 409 && error.includes("await_control"), `${tool}: ${error}`);
           }
           assert.match((await agent.call("extract")).text, /Far down/);
+          assert.equal((await agent.call("tab", { action: "list" })).tabs.length, 1);
+          assert.equal((await agent.refused("tab", { action: "open" })).code, "controlled");
           await handBack();
         });
 
@@ -122,6 +124,8 @@ describe("control", { concurrency: true }, () => {
             await using latecomer = await new Operator(server, agent.workspace).watch();
             await latecomer.sees("dialog", ({ message }) => message === "Code?");
           }
+          assert.equal((await agent.call("dialog", { action: "read" })).message, "Code?");
+          assert.equal((await agent.refused("dialog")).code, "controlled");
           await operator.send({ type: "dialog", accept: true, text: "42" });
           await operator.sees("dialog", ({ message }) => message === null);
 
