@@ -121,7 +121,7 @@ Resources:
         Variables:
           RESPONSE_MODE: stream
           SETTINGS_SECRETS: !Sub ${AWS::StackName}/stack,${Settings},${CallerToken},${LinkKey}
-      Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy, !Ref ReadCallerToken, !Ref InvokeMonitor]
+      Policies: [!Ref ReadRecords, !Ref UseStores, !Ref BasePolicy, !Ref ReadCallerToken, !Ref InvokeMonitor]
       Events:
         Post: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: /browser, ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 900000}}
 
@@ -134,7 +134,7 @@ Resources:
         Variables:
           RESPONSE_MODE: buffer
           SETTINGS_SECRETS: !Sub ${AWS::StackName}/stack,${Settings},${CallerToken},${LinkKey}
-      Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy, !Ref ReadCallerToken]
+      Policies: [!Ref ReadRecords, !Ref UseStores, !Ref BasePolicy, !Ref ReadCallerToken]
       Events:
         Delete: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: /browser}}
 
@@ -147,7 +147,7 @@ Resources:
         Variables:
           RESPONSE_MODE: stream
           SETTINGS_SECRETS: !Sub ${AWS::StackName}/stack,${Settings},${CallerToken},${LinkKey}
-      Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy, !Ref ReadCallerToken, !Ref InvokeMonitor, !Ref ReadSecrets]
+      Policies: [!Ref ReadRecords, !Ref UseStores, !Ref BasePolicy, !Ref ReadCallerToken, !Ref InvokeMonitor, !Ref ReadSecrets]
       Events:
         Post: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: /mcp, ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 900000}}
         # MCP clients try both of these and expect a 405, which only the function gives.
@@ -163,7 +163,7 @@ Resources:
         Variables:
           RESPONSE_MODE: stream
           SETTINGS_SECRETS: !Sub ${AWS::StackName}/stack,${Settings},${CallerToken},${LinkKey}
-      Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy, !Ref ReadCallerToken, !Ref InvokeMonitor, !Ref ReadSecrets]
+      Policies: [!Ref ReadRecords, !Ref UseStores, !Ref BasePolicy, !Ref ReadCallerToken, !Ref InvokeMonitor, !Ref ReadSecrets]
       Events:
         GetBrowser: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /browser, ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 900000}}
         GetUnderBrowser: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/browser/{proxy+}", ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 900000}}
@@ -183,7 +183,7 @@ Resources:
         Variables:
           RESPONSE_MODE: buffer
           SETTINGS_SECRETS: !Sub ${AWS::StackName}/stack,${Settings},${AdminToken},${LinkKey}
-      Policies: [!Ref ReadState, !Ref BasePolicy, !Ref ReadAdminToken]
+      Policies: [!Ref ReadRecords, !Ref BasePolicy, !Ref ReadAdminToken]
       Events:
         List: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /admin/workspaces}}
         One: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/admin/workspaces/{key}"}}
@@ -197,7 +197,7 @@ Resources:
         Variables:
           RESPONSE_MODE: stream
           SETTINGS_SECRETS: !Sub ${AWS::StackName}/stack,${Settings},${AdminToken},${LinkKey}
-      Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy, !Ref ReadAdminToken, !Ref ReadSecrets]
+      Policies: [!Ref ReadRecords, !Ref UseStores, !Ref BasePolicy, !Ref ReadAdminToken, !Ref ReadSecrets]
       Events:
         DeleteWorkspace: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/admin/workspaces/{key}", ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 900000}}
         GetInWorkspace: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/admin/workspaces/{key}/{proxy+}", ResponseTransferMode: RESPONSE_STREAM, TimeoutInMillis: 900000}}
@@ -217,7 +217,7 @@ Resources:
       Environment:
         Variables:
           SETTINGS_SECRETS: !Sub ${StackSettings},${Settings},${LinkKey}
-      Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy, !Ref InvokeMonitor]
+      Policies: [!Ref ReadRecords, !Ref UseStores, !Ref BasePolicy, !Ref InvokeMonitor]
       # The next minute's sweep is the retry.
       EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}
       Events:
@@ -236,7 +236,7 @@ Resources:
       Environment:
         Variables:
           SETTINGS_SECRETS: !Sub ${StackSettings},${Settings},${LinkKey}
-      Policies: [!Ref ReadState, !Ref WriteState, !Ref BasePolicy, !Ref InvokeMonitor]
+      Policies: [!Ref ReadRecords, !Ref UseStores, !Ref BasePolicy, !Ref InvokeMonitor]
       # The reaper restarts one that has died.
       EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}
 
@@ -397,7 +397,7 @@ Resources:
 
   # Permissions. SAM gives each function a role of its own, with the policies that the function lists.
 
-  ReadState:
+  ReadRecords:
     Type: AWS::IAM::ManagedPolicy
     Properties:
       PolicyDocument:
@@ -406,18 +406,17 @@ Resources:
           - Effect: Allow
             Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
             Resource: [!GetAtt Records.Arn, !Sub "${Records.Arn}/index/shelves"]
-          # Without ListBucket, S3 answers 403 for a missing object.
-          - {Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt Blobs.Arn}
-          - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${Blobs.Arn}/*"}
 
-  WriteState:
+  UseStores:
     Type: AWS::IAM::ManagedPolicy
     Properties:
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
           - {Effect: Allow, Action: [dynamodb:UpdateItem, dynamodb:DeleteItem], Resource: !GetAtt Records.Arn}
-          - {Effect: Allow, Action: [s3:PutObject, s3:DeleteObject], Resource: !Sub "${Blobs.Arn}/*"}
+          # Without ListBucket, S3 answers 403 for a missing object.
+          - {Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt Blobs.Arn}
+          - {Effect: Allow, Action: [s3:GetObject, s3:PutObject, s3:DeleteObject], Resource: !Sub "${Blobs.Arn}/*"}
 
   BasePolicy:
     Type: AWS::IAM::ManagedPolicy

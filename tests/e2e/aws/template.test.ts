@@ -78,8 +78,8 @@ function grants(id: string): string[] {
     .flatMap(({ Action, Resource }) => [Action].flat().map((action) => `${action} ${JSON.stringify(Resource)}`));
 }
 
-test("the row's role only reads, and no role holds a wildcard or the other side's token", () => {
-  for (const grant of grants("AdminRowFunction")) assert.match(grant, /^\w+:(Get|BatchGet|Query|List)/);
+test("the row's role only reads, and no files, and no role holds a wildcard or the other side's token", () => {
+  for (const grant of grants("AdminRowFunction")) assert.match(grant, /^(dynamodb|secretsmanager):(Get|BatchGet|Query|List)/);
   for (const { id, name } of FUNCTIONS) {
     const granted = grants(id).join("\n").replace('secretsmanager:ListSecrets "*"', "");
     assert.equal(granted.includes("/secrets/*"), ["mcp", "actions", "admin"].includes(name), id);
