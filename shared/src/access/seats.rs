@@ -13,6 +13,9 @@ use crate::{
 };
 use serde::{Deserialize, Serialize};
 
+/// Each lost attempt is another open's success, so this many can race.
+const ATTEMPTS: usize = 200;
+
 #[derive(Default, Serialize, Deserialize)]
 struct Seats {
     workspaces: Vec<String>,
@@ -26,7 +29,7 @@ impl Caller {
         };
         let (Workspace { app, name }, mark) = (&turn.workspace, token::fingerprint(&self.id));
         let key = Key::new(format!("seats#{mark}"), "seats");
-        loop {
+        for _ in 0..ATTEMPTS {
             let item = app.records.get(&key).await?;
             let mut seats: Seats = item.as_ref().map(Item::read).transpose()?.flatten().unwrap_or_default();
             seats.workspaces.retain(|other| other != name.as_str());
@@ -48,6 +51,7 @@ impl Caller {
                 return Ok(Some(mark));
             }
         }
+        Err(Error::records("too many browsers were opened at once with this credential"))
     }
 }
 

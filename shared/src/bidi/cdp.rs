@@ -2,11 +2,12 @@
 
 use super::{Bidi, commands, context::ContextId};
 use crate::webdriver::DriverError;
-use serde::{Deserialize, Serialize, de::IgnoredAny};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 commands! {
     GetSession<'_> => "goog:cdp.getSession" -> CdpSession;
-    SendCommand<'_> => "goog:cdp.sendCommand" -> IgnoredAny;
+    SendCommand<'_> => "goog:cdp.sendCommand" -> Answer;
 }
 
 #[derive(Serialize)]
@@ -22,13 +23,21 @@ pub struct CdpSession {
 #[derive(Serialize)]
 pub struct SendCommand<'a> {
     pub method: &'a str,
-    pub session: &'a str,
+    /// None for the browser as a whole.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub session: Option<&'a str>,
+}
+
+#[derive(Deserialize)]
+pub struct Answer {
+    #[serde(default)]
+    pub result: Value,
 }
 
 /// Has Chrome tell chromedriver of a tab's scripting contexts again. It cancels any script of ours that is running.
 pub async fn announce_contexts(bidi: &Bidi, tab: &ContextId) -> Result<(), DriverError> {
     let session = bidi.send(GetSession { context: tab }).await?.session;
     let [off, on] = ["Runtime.disable", "Runtime.enable"]
-        .map(|method| bidi.send(SendCommand { method, session: &session }));
+        .map(|method| bidi.send(SendCommand { method, session: Some(&session) }));
     off.await.and(on.await).map(drop)
 }

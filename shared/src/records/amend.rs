@@ -3,7 +3,7 @@
 use super::{Change, Condition, Item, Key, Records, Span};
 use crate::error::{Error, Result};
 
-const ATTEMPTS: usize = 16;
+const ATTEMPTS: usize = 20;
 
 impl dyn Records {
     /// Writes what `decide` makes of the item, and asks it again if another write came between. False if it chose to

@@ -4,7 +4,7 @@
 //! names under `.invalid` that no request can reach, because there it costs the record store nothing.
 
 use crate::{
-    bidi::{Bidi, commands},
+    bidi::{Bidi, cdp::SendCommand, commands},
     capabilities::BrowserKind,
     clock,
     error::Result,
@@ -21,7 +21,6 @@ const VISITED: &str = "-gridwright.invalid";
 commands! {
     GetCookies => "storage.getCookies" -> Jar<Cookie>;
     SetCookie => "storage.setCookie" -> IgnoredAny;
-    DevTools => "goog:cdp.sendCommand" -> DevToolsReply;
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -51,20 +50,9 @@ struct SetCookie {
     cookie: Cookie,
 }
 
-#[derive(Serialize)]
-struct DevTools {
-    method: &'static str,
-    params: Value,
-}
-
 #[derive(Deserialize)]
 struct Jar<T> {
     cookies: Vec<T>,
-}
-
-#[derive(Deserialize)]
-struct DevToolsReply {
-    result: Jar<DevToolsCookie>,
 }
 
 #[derive(Deserialize)]
@@ -93,9 +81,10 @@ pub async fn read(bidi: &Bidi, browser: BrowserKind) -> Result<(Vec<Cookie>, Vec
     // sites' requests, or be dropped for not being Secure. DevTools tells the two apart.
     let mut unmarked = HashSet::new();
     if browser == BrowserKind::Chrome
-        && let Ok(reply) = bidi.send(DevTools { method: "Storage.getCookies", params: json!({}) }).await
+        && let Ok(reply) = bidi.send(SendCommand { method: "Storage.getCookies", session: None }).await
+        && let Ok(Jar::<DevToolsCookie> { cookies }) = serde_json::from_value(reply.result)
     {
-        let found = reply.result.cookies.into_iter().filter(|cookie| cookie.same_site.is_none());
+        let found = cookies.into_iter().filter(|cookie| cookie.same_site.is_none());
         unmarked.extend(found.map(|cookie| (cookie.name, cookie.domain, cookie.path)));
     }
     let (visits, mut cookies): (Vec<_>, Vec<_>) =

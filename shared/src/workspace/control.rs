@@ -7,7 +7,7 @@ use super::{Held, Turn, Workspace};
 use crate::{
     clock,
     error::{Error, Result},
-    records::{Condition, Content, Item, Key},
+    records::{Content, Item, Key},
     text::head,
     token,
 };
@@ -20,7 +20,6 @@ pub const ASKING_SHELF: &str = "asking";
 const KEPT_SECS: u64 = 3600;
 const MAX_VISITS: usize = 20;
 const MAX_URL_CHARS: usize = 2000;
-const RACES: usize = 20;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -160,22 +159,16 @@ impl Workspace {
         browser: &Held,
         change: impl Fn(&mut Control) -> Result<T>,
     ) -> Result<T> {
-        let key = self.control_key(browser);
-        for _ in 0..RACES {
-            let item = self.app.records.get(&key).await?;
-            let before = Control::of_item(item.as_ref())?;
+        let mut outcome = None;
+        let decide = |item: Option<&Item>| {
+            let before = Control::of_item(item)?;
             let mut after = before.clone();
-            let outcome = change(&mut after)?;
-            if after == before {
-                return Ok(outcome);
-            }
+            outcome = Some(change(&mut after)?);
             let content = Content::new(&after, Some(clock::now_secs() + KEPT_SECS))?;
-            let unchanged = item.map_or(Condition::Absent, |item| Condition::Stamp(item.stamp));
-            if self.app.records.write(&key, content.into(), unchanged).await?.applied {
-                return Ok(outcome);
-            }
-        }
-        Err(Error::records("too many writers at once"))
+            Ok((after != before).then(|| content.into()))
+        };
+        self.app.records.amend(&self.control_key(browser), decide).await?;
+        outcome.ok_or_else(|| Error::internal("control was not read"))
     }
 }
 
