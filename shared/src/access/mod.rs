@@ -8,7 +8,8 @@ mod oidc;
 mod origin;
 mod owner;
 mod seats;
-#[cfg(all(test, feature = "local"))]
+#[cfg(test)]
+#[cfg(feature = "local")]
 mod tests;
 
 pub use caller::{Caller, Grants};

@@ -101,7 +101,7 @@ impl Job<'_> {
         let (call, workspace) = (self.call, self.call.workspace()?);
         let mut turn = call.in_store(workspace.take_turn(Purpose::call(self.tool))).await?;
         let (mut notes, before) = (CallNotes::take(&mut turn), turn.state.page.url.clone());
-        let outcome = self.with_browser(&mut turn, &mut notes).await;
+        let outcome = Box::pin(self.with_browser(&mut turn, &mut notes)).await;
         let (outcome, after) = (self.work.conclude(outcome, &turn.state.page), turn.state.page.url.clone());
         let has_arrived =
             outcome.is_ok() && (self.action.opens_first_browser || is_another_page(&before, &after));
@@ -122,18 +122,18 @@ impl Job<'_> {
         }
         if turn.state.browser.is_some() {
             match self.on_held_browser(turn).await {
-                Err(Error::Driver(DriverError::Gone)) => turn.reap(None).await?,
+                Err(Error::Driver(DriverError::Gone)) => Box::pin(turn.reap(None)).await?,
                 outcome => return outcome,
             }
         }
         if turn.state.needs_reopen() {
-            self.reopen(turn, notes).await?;
+            Box::pin(self.reopen(turn, notes)).await?;
         } else if turn.state.opening.is_none() && self.action.opens_first_browser && self.url().is_some() {
             let (config, nothing) = (&self.call.app.config.session, Settings::default());
             let resolved =
                 Resolved::cascade(config, &self.call.connection.defaults()?, &Resolved::default(), &nothing)?;
             let plan = turn.plan(self.call, resolved, &nothing).await?;
-            turn.launch(self.call, plan, None).await?;
+            Box::pin(turn.launch(self.call, plan, None)).await?;
         }
         self.on_held_browser(turn).await
     }

@@ -33,12 +33,13 @@ impl Turn {
         let mut page = Page::new(link, self.state.page.clone());
         page.state.url = self.whole_url();
 
-        let watched = async {
+        // Boxed, since an unoptimised build copies a future onto the stack at each level that awaits it.
+        let watched = Box::pin(async {
             tokio::select! {
                 done = async { page.attach().await?; work(&mut page).await } => done,
                 gone = until_gone(call, &handle, &bidi) => Err(gone.into()),
             }
-        };
+        });
         let outcome = call.in_browser(permit.unless_lost(watched)).await;
 
         let resized = page.resized;

@@ -83,7 +83,7 @@ impl Turn {
         call.report("waiting for a browser");
         let started = self.permit().unless_lost(call.in_browser(app.browsers.open(&plan.built))).await?;
         call.scrubber.hide_session(&started.handle.id);
-        let launched = self.set_up(call, plan, &started, site_data, first_page).await;
+        let launched = Box::pin(self.set_up(call, plan, &started, site_data, first_page)).await;
         self.permit().take_has_acted();
         if launched.is_err() {
             self.state = before;
