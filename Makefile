@@ -13,8 +13,8 @@ export CARGO_TARGET_DIR ?= $(GRIDWRIGHT_CACHE)/target
 CARGO ?= cargo
 # What `run` and `bench` build: release or dev.
 PROFILE ?= release
-# Test files to run at once.
-JOBS ?= 2
+# Test files to run at once. Many spend their time waiting for a lease or a timeout.
+JOBS ?= 3
 
 CONDA := $(GRIDWRIGHT_CACHE)/conda/bin
 BREWED_JAVA := $(wildcard /opt/homebrew/opt /usr/local/opt)

@@ -11,7 +11,8 @@ AWS_TOOLS := $(GRIDWRIGHT_CACHE)/aws
 AWS_PYTHON := "$(AWS_TOOLS)/sam/bin/python" -B
 
 # The end-to-end files that `test` runs a second time, against the functions with streaming on.
-FUNCTION_TESTS ?= 'e2e/pages/*.test.ts' e2e/core/sign-in.test.ts e2e/core/ending.test.ts
+FUNCTION_TESTS ?= 'e2e/pages/*.test.ts' e2e/core/sign-in.test.ts e2e/core/ending.test.ts \
+	e2e/signin/hibernation.test.ts e2e/flows/replay.test.ts
 SUITES += test-functions
 
 .PHONY: deploy smoke dev-aws test-functions zips sam
