@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Contender } from "./contenders/contender.ts";
 
 /** Measured rounds. One more, unmeasured, comes before them. */
@@ -29,6 +30,8 @@ export class Timings {
       this.right.push(elapsed);
     } catch (error) {
       console.error(`  wrong: ${label}: ${`${error}`.replace(/\s+/g, " ").slice(0, 300)}`);
+      // A request that the failed run left on its way must not be counted against the next entrant.
+      await sleep(1000);
     }
   }
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { member, reaped, secretsFolder } from "../../e2e/signin/fixtures.ts";
-import { type Env, type HttpAgent, Server, Site } from "../../support/index.ts";
+import { type HttpAgent, Server, Site } from "../../support/index.ts";
 import { figure, interleave, ratio, ROUNDS, table } from "../measure.ts";
 
 export const title = "Waking and scrubbing";
@@ -13,7 +13,6 @@ export async function run(): Promise<string> {
   const wakes = [
     await waking(site, "Through a Grid", true),
     await waking(site, "Local drivers, no spare", false),
-    await waking(site, "Local drivers, from a spare", false, { LOCAL_SPARE: "true" }),
   ];
   return [
     table(["ms", "Plain open and first page", "Waking, signed in", "Ratio"], wakes),
@@ -22,8 +21,8 @@ export async function run(): Promise<string> {
 }
 
 /** Each browser is left to the reaper, so both start on a server that holds none. */
-async function waking(site: Site, label: string, grid: boolean, env: Env = {}): Promise<unknown[]> {
-  await using server = await Server.start({ grid, env: { REAPER_INTERVAL: "1", SESSION_IDLE_TIMEOUT: "1", ...env } });
+async function waking(site: Site, label: string, grid: boolean): Promise<unknown[]> {
+  await using server = await Server.start({ grid, env: { REAPER_INTERVAL: "1", SESSION_IDLE_TIMEOUT: "1" } });
   const { signIn, home } = member(site);
   const sleeper = server.http();
   await sleeper.open({ url: signIn.url });
