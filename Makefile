@@ -46,7 +46,8 @@ test:
 	@node tests/support/bin/with-grid.ts $(MAKE) --keep-going $(SUITES)
 
 bench: tools binary $(call modules,tests/bench)
-	@GRIDWRIGHT_BIN="$(BINARY)" node tests/bench/main.ts
+	@GRIDWRIGHT_BIN="$(BINARY)" GRIDWRIGHT_FUNCTIONS="$(CARGO_TARGET_DIR)/$(subst release,small,$(PROFILE:dev=debug))" \
+		node tests/bench/main.ts
 
 grid: tools
 	@node tests/support/bin/with-grid.ts

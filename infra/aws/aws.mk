@@ -37,7 +37,7 @@ sam:
 	@infra/setup/aws.sh sam cargo-lambda
 
 # Without the local binary, whose features would bring SQLite along. cargo-lambda finds Zig through its own Python.
-# Its own optimizations would replace our release profile, and abort on a panic that we answer with a 500.
+# Its own optimizations would replace our profile, and abort on a panic that we answer with a 500.
 zips: sam $(call modules,$(EMBEDDED))
-	PATH="$(AWS_TOOLS)/cargo-lambda/bin:$$PATH" $(CARGO) lambda build --locked --release --workspace --exclude gridwright --exclude gridwright-fuzz \
+	PATH="$(AWS_TOOLS)/cargo-lambda/bin:$$PATH" $(CARGO) lambda build --locked --profile small --workspace --exclude gridwright --exclude gridwright-fuzz \
 		--$(subst _,-,$(ARCHITECTURE)) --disable-optimizations --output-format zip --lambda-dir target/lambda

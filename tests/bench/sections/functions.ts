@@ -80,10 +80,10 @@ Prices are for ${GIGABYTES * 1024} MB, from these durations and [the price list]
   ].join("\n\n");
 }
 
-/** With a deploy's features, in the profile of the benchmark's binary. The functions differ only in their `main`. */
+/** With a deploy's features, in the profile that the folder is named for. The functions differ only in their `main`. */
 function build(): void {
   const profile = path.basename(FUNCTION_BINARIES).replace("debug", "dev");
-  const selection = ["--workspace", "--exclude", "gridwright", "--bin", "mcp"];
+  const selection = ["--workspace", "--exclude", "gridwright", "--exclude", "gridwright-fuzz", "--bin", "mcp"];
   const where = ["--profile", profile, "--target-dir", path.dirname(FUNCTION_BINARIES)];
   execFileSync(process.env.CARGO ?? "cargo", ["build", "--locked", ...selection, ...where], { cwd: ROOT, stdio: ["ignore", 2, 2] });
 }

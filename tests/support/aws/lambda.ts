@@ -9,7 +9,7 @@ import { awsEnv, awsTool } from "./emulator.ts";
 import { FUNCTIONS } from "./template.ts";
 
 /** The functions are built beside the local binary. */
-export const FUNCTION_BINARIES = path.dirname(BINARY);
+export const FUNCTION_BINARIES = process.env.GRIDWRIGHT_FUNCTIONS || path.dirname(BINARY);
 
 /** cargo-lambda queues a request that matches no route for a function of this name. API Gateway answers it with a 404. */
 export const UNROUTED = "_";
