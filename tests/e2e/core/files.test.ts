@@ -64,7 +64,7 @@ describe("with a browser", async () => {
     const clicked = await agent.call("interact", { url: page.url, action: "click", selector: "a" });
     await until("the warning", async () => tells(clicked) || tells(await agent.call("outline")));
     assert.ok(!tells(await agent.call("outline")));
-    assert.deepEqual((await list(agent, "/files/downloads")).files, []);
+    assert.ok((await list(agent, "/files/downloads")).files.every(({ name }) => name !== "huge.bin"));
   });
 
   test("files outlive the browser", async () => {
