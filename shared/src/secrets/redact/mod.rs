@@ -43,11 +43,7 @@ impl Redactor {
             }
             redactor.placeholders.push(placeholder);
         }
-        for lead in LEADS {
-            // Prose is full of `% ` and `& `, and neither begins an escape.
-            let is_prose = |second: &u8| b"%&".contains(&lead) && second.is_ascii_whitespace();
-            redactor.allow_starts(lead, (0..=255).filter(|second| !is_prose(second)));
-        }
+        LEADS.into_iter().for_each(|lead| redactor.allow_starts(lead, 0..=255));
         redactor
     }
 
