@@ -1,11 +1,14 @@
 //! What is kept of a console call and of a request. Each has a bounded size.
 
-use crate::{call::Scrubber, text::head};
+use crate::{call::Scrubber, secrets, text::head};
 use serde::{Deserialize, Serialize};
 
 const MAX_TEXT_CHARS: usize = 2000;
-/// Text is cut only after scrubbing, or part of a secret could be left. Until then this much more is held.
-const SCRUB_MARGIN_CHARS: usize = 4000;
+/// Text is cut only after scrubbing, or part of a secret could be left. Until then it has room for the longest secret
+/// beyond what will be kept, and as much again for escapes.
+const MARGIN_BYTES: usize = 2 * secrets::MAX_VALUE_BYTES;
+const CHAR_BYTES: usize = char::MAX.len_utf8();
+const HELD_BYTES: usize = MAX_TEXT_CHARS * CHAR_BYTES + MARGIN_BYTES;
 
 pub trait Scrub {
     fn scrub(&mut self, scrubber: &Scrubber);
@@ -18,7 +21,7 @@ pub struct Text(String);
 
 impl Text {
     pub fn new(text: &str) -> Self {
-        Self(head(text, MAX_TEXT_CHARS + SCRUB_MARGIN_CHARS).into())
+        Self(text[..text.ceil_char_boundary(HELD_BYTES.min(text.len()))].into())
     }
 
     pub fn as_str(&self) -> &str {
@@ -28,11 +31,11 @@ impl Text {
 
 impl Scrub for Text {
     fn scrub(&mut self, scrubber: &Scrubber) {
-        let was_cut = self.0.chars().count() == MAX_TEXT_CHARS + SCRUB_MARGIN_CHARS;
+        let was_cut = self.0.len() >= HELD_BYTES;
         let clean = scrubber.text(std::mem::take(&mut self.0));
         // Scrubbing can shorten it, which must not bring its cut end into view.
-        let safe = clean.chars().count().saturating_sub(if was_cut { SCRUB_MARGIN_CHARS } else { 0 });
-        let kept = head(&clean, safe.min(MAX_TEXT_CHARS));
+        let safe_bytes = clean.len().saturating_sub(if was_cut { MARGIN_BYTES } else { 0 });
+        let kept = head(&clean[..clean.floor_char_boundary(safe_bytes)], MAX_TEXT_CHARS);
         self.0 = if kept.len() < clean.len() { format!("{kept}…") } else { clean };
     }
 }
@@ -149,15 +152,35 @@ mod tests {
     use super::*;
     use proptest::prelude::*;
 
+    fn scrubbed(text: &str, hidden: &str) -> String {
+        let (mut text, scrubber) = (Text::new(text), Scrubber::default());
+        scrubber.hide_session(&serde_json::from_value(hidden.into()).unwrap());
+        text.scrub(&scrubber);
+        text.0
+    }
+
+    #[test]
+    fn the_longest_secret_is_hidden_wherever_it_starts() {
+        let hidden = "Z".repeat(secrets::MAX_VALUE_BYTES - 1) + "Y";
+        for before in [0, MAX_TEXT_CHARS - 1] {
+            assert!(!scrubbed(&("😀".repeat(before) + &hidden.repeat(9)), &hidden).contains('Z'));
+        }
+    }
+
+    #[test]
+    fn a_long_text_keeps_its_head_in_any_script() {
+        for letter in ["x", "é", "€", "😀"] {
+            assert_eq!(scrubbed(&letter.repeat(100_000), "Z"), letter.repeat(MAX_TEXT_CHARS) + "…");
+        }
+    }
+
     proptest! {
         #![proptest_config(crate::testing::seeded())]
         #[test]
-        fn no_cut_leaves_part_of_a_hidden_value(before in 0..6100usize, times in 1..400usize) {
-            let (hidden, scrubber) = ("Z".repeat(39) + "Y", Scrubber::default());
-            scrubber.hide_session(&serde_json::from_value(hidden.as_str().into()).unwrap());
-            let mut text = Text::new(&("é".repeat(before) + &hidden.repeat(times)));
-            text.scrub(&scrubber);
-            prop_assert!(!text.0.contains('Z') && text.0.chars().count() <= MAX_TEXT_CHARS + 1);
+        fn no_cut_leaves_part_of_a_hidden_value(before in 0..HELD_BYTES / 2, times in 1..1000usize) {
+            let hidden = "Z".repeat(39) + "Y";
+            let text = scrubbed(&("é".repeat(before) + &hidden.repeat(times)), &hidden);
+            prop_assert!(!text.contains('Z') && text.chars().count() <= MAX_TEXT_CHARS + 1);
         }
     }
 }

@@ -12,7 +12,7 @@ pub mod typed;
 #[cfg(feature = "aws")]
 pub use manager::Manager;
 pub use redact::Redactor;
-pub use secret::{Listed, Secret, Typeable};
+pub use secret::{Listed, MAX_VALUE_BYTES, Secret, Typeable};
 
 use crate::{
     access::Caller,
