@@ -14,6 +14,8 @@ pub const SHELF: &str = "capture";
 const HOLD_MS: u64 = 15_000;
 const MAX_BROWSERS: usize = 100;
 const MAX_GAPS: usize = 10;
+/// A monitor that is listening finds out within this time that its browser has gone.
+const NOTICE_MS: u64 = 10_000;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -88,6 +90,14 @@ impl Head {
         if let Some((_, last)) = self.handle.take().zip(self.browsers.last_mut()) {
             last.ended = Some(clock::now_secs());
         }
+    }
+
+    /// For a browser that was found gone, and so may have gone a little earlier. A longer silence stays as a gap.
+    pub fn end_unseen(&mut self, now_ms: u64) {
+        if self.unheard_since(now_ms.saturating_sub(NOTICE_MS)).is_some() {
+            self.note_gap_until(now_ms);
+        }
+        self.end();
     }
 
     pub fn current(&self) -> Option<(u64, &Handle)> {
@@ -174,6 +184,16 @@ mod tests {
         (1..=100).for_each(|time| head.note_gap_until(time));
         assert_eq!(head.gaps(60).count(), MAX_GAPS);
         assert_eq!(head.gaps(60).last(), Some(Gap { from_ms: 10, to_ms: 100 }));
+    }
+
+    #[test]
+    fn a_gap_that_is_open_when_the_browser_goes_is_not_forgotten() {
+        for (found_ms, gaps) in [(4_000, vec![]), (60_000, vec![Gap { from_ms: 1_000, to_ms: 60_000 }])] {
+            let (mut head, _) = begun();
+            head.heard_until_ms = 1_000;
+            head.end_unseen(found_ms);
+            assert_eq!((Vec::from_iter(head.gaps(60)), head.current().is_some()), (gaps, false));
+        }
     }
 
     #[test]

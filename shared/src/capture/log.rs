@@ -111,7 +111,8 @@ impl<T: Scrub + Serialize> Log<T> {
 
     pub fn forget_browsers_before(&mut self, first: u64) {
         while self.entries.pop_front_if(|oldest| oldest.browser < first).is_some() {
-            self.is_changed = true;
+            // Those that were pushed out were older still.
+            (self.dropped, self.is_changed) = (0, true);
         }
     }
 
@@ -175,6 +176,7 @@ mod tests {
         hear(&mut log, 0..2);
         log.forget_browsers_before(2);
         assert_eq!(Vec::from_iter(log.newest_first().map(|logged| logged.id)), [1502, 1501]);
+        assert_eq!(log.dropped, 0);
     }
 
     proptest! {

@@ -171,7 +171,7 @@ impl Monitor {
             is_gone = self.reconnect().await;
         }
         if is_gone {
-            self.head.end();
+            self.head.end_unseen(now_ms);
         }
         let cause = if is_gone { Some("browser_ended") } else { is_last.then_some("out_of_time") };
         let hold = if cause.is_some() { HoldChange::Clear } else { head::hold_for(&self.holder) };
