@@ -21,6 +21,7 @@ pub use sweep::sweep;
 
 use crate::{
     bidi::Bidi,
+    blobs::Blob,
     browsers::Handle,
     clock,
     error::{Error, Result},
@@ -118,15 +119,16 @@ impl Capture {
         for sort in ["head", "ask"] {
             self.workspace.app.records.delete(&self.key(sort), Condition::Always).await?;
         }
-        self.delete_blobs(u64::MAX).await
+        self.delete_blobs(&self.list_blobs().await?).await
     }
 
-    async fn delete_blobs(&self, made_before: u64) -> Result<()> {
-        let blobs = &self.workspace.app.blobs;
-        for blob in blobs.list_all(&self.blob_key("")).await? {
-            if blob.created < made_before {
-                blobs.delete(&blob.key).await?;
-            }
+    async fn list_blobs(&self) -> Result<Vec<Blob>> {
+        self.workspace.app.blobs.list_all(&self.blob_key("")).await
+    }
+
+    async fn delete_blobs(&self, blobs: &[Blob]) -> Result<()> {
+        for blob in blobs {
+            self.workspace.app.blobs.delete(&blob.key).await?;
         }
         Ok(())
     }

@@ -42,12 +42,20 @@ impl Capture {
             Some((browser, handle)) if app.browsers.custody(handle) == Custody::Ours => {
                 self.invoke(browser, None).await
             }
-            None if found.head.first_kept(self.ttl()).is_none() => {
-                // A browser that opens meanwhile changes the stamp, and its blobs are newer.
-                self.delete_blobs(clock::now_secs().saturating_sub(self.ttl()) + 1).await?;
-                app.records.delete(&item.key, Condition::Stamp(item.stamp)).await.map(drop)
-            }
+            None if found.head.first_kept(self.ttl()).is_none() => self.remove_expired(item).await,
             _ => Ok(()),
         }
+    }
+
+    /// The head goes last, so that a failure is tried again.
+    async fn remove_expired(&self, head: Item) -> Result<()> {
+        let (records, unchanged) = (&self.workspace.app.records, Condition::Stamp(head.stamp));
+        let blobs = self.list_blobs().await?;
+        // A new browser changes the head before it has any blob, so none of these is its.
+        if unchanged.holds_for(records.get(&head.key).await?.as_ref()) {
+            self.delete_blobs(&blobs).await?;
+            records.delete(&head.key, unchanged).await?;
+        }
+        Ok(())
     }
 }
