@@ -3,6 +3,7 @@
 use super::{Kept, Parameters, Place, Problems, template};
 use crate::{
     destination, loose,
+    page::Selector,
     schema::{self, Object},
     text::{head, nearest},
     tools::{self, Declaration, Handler, PageAction},
@@ -63,8 +64,7 @@ pub fn page_tools() -> impl Iterator<Item = (&'static Declaration, &'static Page
 }
 
 pub fn is_ref(selector: &Value) -> bool {
-    let number = selector.as_str().and_then(|text| text.trim().strip_prefix('e'));
-    number.is_some_and(|digits| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
+    Selector::deserialize(selector).is_ok_and(|selector| selector.reference().is_some())
 }
 
 impl Step {

@@ -45,6 +45,15 @@ steps:
 }
 
 #[test]
+fn a_ref_is_refused_however_it_is_spelt() {
+    for (selector, is_ref) in [("e12", true), ("@e12", true), ("ref=e12", true), ("em", false)] {
+        let said =
+            problems(&json!({"steps": [{"tool": "extract", "args": {"selector": selector}}]}).to_string());
+        assert_eq!(said.iter().any(|problem| problem.contains("is a ref")), is_ref, "{selector}");
+    }
+}
+
+#[test]
 fn yaml_as_people_save_it_gives_the_same_flow() {
     let clean = "description: Go\nsteps:\n- tool: execute_script\n  args:\n    script: |\n      const a = 1;\n      return a;\n";
     let document = load(clean).unwrap().document;
