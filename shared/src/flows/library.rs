@@ -19,7 +19,8 @@ pub const GLOBAL: &str = "global";
 const MAX_FLOWS: usize = 500;
 /// A DynamoDB item is at most 400 KB.
 const MAX_INDEX_BYTES: usize = 350_000;
-const MAX_ATTEMPTS: usize = 40;
+/// A save can remove a text between the read of its name and the read of it.
+const READ_ATTEMPTS: usize = 10;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Entry {
@@ -147,28 +148,27 @@ impl Library {
 
     /// Applies `edit` as one write, then removes the text of the entry that it took out.
     async fn change(&self, edit: impl Fn(&mut Index) -> Result<Option<Entry>>) -> Result<bool> {
-        for _ in 0..MAX_ATTEMPTS {
-            let item = self.app.records.get(&self.key).await?;
-            let mut index = read_index(item.as_ref())?;
+        let mut removed = None;
+        let decide = |item: Option<&Item>| {
+            let mut index = read_index(item)?;
             let count = index.flows.len();
-            let removed = edit(&mut index)?;
+            removed = edit(&mut index)?;
             if removed.is_none() && index.flows.len() == count {
-                return Ok(false);
+                return Ok(None);
             }
             let content = Content::new(&index, None)?;
-            if content.body.len() > MAX_INDEX_BYTES {
-                return Err(full());
-            }
-            let unchanged = item.map_or(Condition::Absent, |item| Condition::Stamp(item.stamp));
-            if self.app.records.write(&self.key, content.into(), unchanged).await?.applied {
-                if let Some(entry) = &removed {
-                    // Nothing names it any more, so failing to remove it costs only its space.
-                    let _ = self.app.blobs.delete(&self.blob_key(entry)).await;
-                }
-                return Ok(removed.is_some());
-            }
+            if content.body.len() > MAX_INDEX_BYTES { Err(full()) } else { Ok(Some(content.into())) }
+        };
+        self.app.records.amend(&self.key, decide).await?;
+        if let Some(entry) = &removed {
+            // Nothing names it any more, so failing to remove it costs only its space.
+            let _ = self.app.blobs.delete(&self.blob_key(entry)).await;
         }
-        Err(Error::Busy("other changes to its flows".into()))
+        Ok(removed.is_some())
+    }
+
+    fn is_global(&self) -> bool {
+        self.folder == GLOBAL
     }
 
     fn prefix(&self) -> String {
@@ -209,18 +209,17 @@ async fn list(libraries: &[Library]) -> Result<Vec<Listed>> {
     let (items, mut listed) = (first.app.records.get_many(&keys).await?, Vec::new());
     for library in libraries {
         let flows = read_index(items.iter().find(|item| item.key == library.key))?.flows;
-        let is_global = library.folder == GLOBAL;
+        let is_global = library.is_global();
         listed.extend(flows.into_iter().map(|(name, entry)| Listed { name, is_global, entry }));
     }
     Ok(listed)
 }
 
 async fn text_from(libraries: &[Library], name: &str) -> Result<(String, bool)> {
-    // A save between the two reads removes the text that the first one named.
-    for _ in 0..MAX_ATTEMPTS {
+    for _ in 0..READ_ATTEMPTS {
         let flows = list(libraries).await?;
         let flow = flows.iter().find(|flow| flow.name == name).ok_or_else(|| not_found(name, &flows))?;
-        for library in libraries.iter().filter(|library| (library.folder == GLOBAL) == flow.is_global) {
+        for library in libraries.iter().filter(|library| library.is_global() == flow.is_global) {
             if let Some(bytes) = library.app.blobs.get(&library.blob_key(&flow.entry)).await? {
                 return Ok((String::from_utf8_lossy(&bytes).into_owned(), flow.is_global));
             }
