@@ -50,6 +50,9 @@ pub struct Output {
     /// What run_flow takes in `params`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     parameters: Vec<String>,
+    /// With `last`, the URL that the flow loads first. Without one, it starts on whichever page is current.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    starts_on: Option<String>,
     /// What `last` wrote, a step a line.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     steps: Vec<String>,
@@ -97,12 +100,14 @@ impl ServerTool for SaveFlow {
         call.claim_workspace().await?;
         let library = Library::of(&workspace);
         let replaced = call.in_store(library.save(&args.name, yaml, &flow, Namesake::Replace)).await?;
-        let shown = flow.steps.iter().take(args.last.map_or(0, |_| MAX_STEPS_SHOWN));
+        let drafted = if args.last.is_some() { flow.steps.as_slice() } else { &[] };
+        let shown = drafted.iter().take(MAX_STEPS_SHOWN);
         Ok(Output {
             name: args.name,
             steps_total: flow.steps.len(),
             replaced,
             parameters: flow.parameters.names().map(String::from).collect(),
+            starts_on: drafted.first().and_then(|step| step.args.get("url")?.as_str()).map(String::from),
             steps: shown.map(|step| format!("{}: {}", step.tool.name, step.summary(&[]))).collect(),
         })
     }

@@ -65,7 +65,7 @@ test("a sign-in and a form done by refs replay in the other browser, after the i
   await agent.call("extract");
 
   const saved = await agent.call("save_flow", { name: "order", last: 8, description: "Order a gift" });
-  assert.deepEqual(saved.parameters, ["password"]);
+  assert.deepEqual([saved.parameters, saved.starts_on], [["password"], signIn.url]);
   const { text: stored } = await http.request("GET", "/flows/order");
   assert.doesNotMatch(stored, /"e\d+"|css-/);
 
