@@ -1,6 +1,6 @@
 //! Writes a workspace's last actions down as a flow.
 
-use super::{Done, page_tools, template, trail::Withheld};
+use super::{Done, NOT_TEMPLATES, page_tools, template, trail::Withheld};
 use crate::{
     error::{Error, Result},
     schema::{Object, to_object},
@@ -38,12 +38,20 @@ pub fn draft(calls: Vec<Recorded>, last: usize) -> Result<Object> {
 /// The arguments of the `frame` steps that lead to a frame from the top.
 type Scope = Vec<Object>;
 
+/// Stands in for an argument that the history withheld.
+struct Parameter {
+    name: String,
+    rule: Value,
+    /// The selector that it was typed into.
+    field: Option<Value>,
+}
+
 #[derive(Default)]
 struct Draft {
     steps: Vec<Value>,
-    /// Each with the selector that it was typed into.
-    parameters: Vec<(String, Value, Option<Value>)>,
+    parameters: Vec<Parameter>,
     start: Option<Url>,
+    /// The page that the last action began on.
     page: String,
     /// Where the caller's own `frame` calls had put its selectors.
     chosen: Scope,
@@ -54,14 +62,7 @@ struct Draft {
 impl Draft {
     /// `needs_page` says that no earlier step leads to the page that this action began on.
     fn add(&mut self, done: Done, needs_page: bool) -> Result<(), String> {
-        let mut args = to_object(template::escape(&done.args.clone().into()));
-        // Neither is scanned for placeholders, so neither is escaped.
-        for name in super::NOT_TEMPLATES {
-            args.extend(done.args.get(name).map(|value| (name.to_owned(), value.clone())));
-        }
-        for (name, why) in &done.withheld {
-            args.insert(name.clone(), self.parameter(name, *why, done.args.get("selector"))?.into());
-        }
+        let mut args = self.template_of(&done)?;
         let loads_page = args.contains_key("url");
         let own_url = done.args.get("url").and_then(Value::as_str);
         if self.steps.is_empty() {
@@ -76,9 +77,9 @@ impl Draft {
         if needs_page && !loads_page && !done.from.is_empty() {
             args.insert("url".into(), template::escape(&done.from.clone().into()));
         }
-        if (!wanted.is_empty() || !takes_url && !loads_page)
-            && let Some(url) = args.shift_remove("url")
-        {
+        // The page must be there before its frames are entered, and before a tool that cannot load one.
+        let loads_apart = !wanted.is_empty() || (!takes_url && !loads_page);
+        if loads_apart && let Some(url) = args.shift_remove("url") {
             self.push("navigate", to_object(json!({"url": url})));
             self.scope.clear();
         }
@@ -96,6 +97,19 @@ impl Draft {
         Ok(())
     }
 
+    /// The arguments that fill to the action's own.
+    fn template_of(&mut self, done: &Done) -> Result<Object, String> {
+        let mut args = done.args.clone();
+        for (_, value) in args.iter_mut().filter(|(name, _)| !NOT_TEMPLATES.contains(&name.as_str())) {
+            *value = template::escape(value);
+        }
+        for (argument, why) in &done.withheld {
+            let name = self.parameter(argument, *why, done.args.get("selector"))?;
+            args.insert(argument.clone(), format!("${{{name}}}").into());
+        }
+        Ok(args)
+    }
+
     /// A new page may have taken the scope back to the top.
     fn enter(&mut self, wanted: Scope, is_new_page: bool) {
         if !self.scope.is_empty()
@@ -110,26 +124,26 @@ impl Draft {
         self.scope = wanted;
     }
 
-    /// The placeholder for an argument that was not stored. One field gets one parameter, however often it was typed in.
+    /// The parameter's name for an argument that was not stored. One field gets one parameter, however often it was typed in.
     fn parameter(
         &mut self,
         argument: &str,
         why: Withheld,
         selector: Option<&Value>,
     ) -> Result<String, String> {
-        if why == Withheld::NotPortable || super::NOT_TEMPLATES.contains(&argument) {
+        if why == Withheld::NotPortable || NOT_TEMPLATES.contains(&argument) {
             return Err(format!(
                 "cannot be saved from the history, which does not hold its {argument}: pass steps instead"
             ));
         }
         let is_password = why == Withheld::Password;
         let stem = if is_password && argument == "text" { "password" } else { argument };
-        let namesakes: Vec<_> = self.parameters.iter().filter(|(name, ..)| name.starts_with(stem)).collect();
-        let same_field = namesakes
-            .iter()
-            .find(|(.., field)| stem == "password" && selector.is_some() && field.as_ref() == selector);
-        if let Some((name, ..)) = same_field {
-            return Ok(format!("${{{name}}}"));
+        let namesakes: Vec<_> = self.parameters.iter().filter(|known| known.name.starts_with(stem)).collect();
+        if stem == "password"
+            && selector.is_some()
+            && let Some(known) = namesakes.iter().find(|known| known.field.as_ref() == selector)
+        {
+            return Ok(known.name.clone());
         }
         let name = if namesakes.is_empty() { stem.into() } else { format!("{stem}_{}", namesakes.len() + 1) };
         let rule = if is_password {
@@ -137,8 +151,8 @@ impl Draft {
         } else {
             json!({"type": "string"})
         };
-        self.parameters.push((name.clone(), rule, selector.cloned()));
-        Ok(format!("${{{name}}}"))
+        self.parameters.push(Parameter { name: name.clone(), rule, field: selector.cloned() });
+        Ok(name)
     }
 
     fn push(&mut self, tool: &str, args: Object) {
@@ -153,9 +167,8 @@ impl Draft {
             document.insert("paths".into(), json!([start.path()]));
         }
         if !self.parameters.is_empty() {
-            let required: Vec<&String> = self.parameters.iter().map(|(name, ..)| name).collect();
-            let properties: Object =
-                self.parameters.iter().map(|(name, rule, _)| (name.clone(), rule.clone())).collect();
+            let properties: Object = self.parameters.into_iter().map(|each| (each.name, each.rule)).collect();
+            let required = Vec::from_iter(properties.keys());
             document.insert(
                 "parameters".into(),
                 json!({"type": "object", "required": required, "properties": properties}),
