@@ -38,10 +38,26 @@ enum Verdict {
     Spared,
 }
 
+/// Why a browser is to go.
+enum Cause {
+    /// With the seconds that its record will give.
+    Idle(u64),
+    Gone,
+}
+
 /// The sessions that the Grid listed, and when it was asked.
 struct Listed {
     at: u64,
     listing: Arc<Listing>,
+}
+
+impl Listed {
+    /// A failed or empty listing proves nothing, nor does one from before the browser started.
+    fn proves_gone(&self, held: &Held) -> bool {
+        self.listing.sessions().next().is_some()
+            && held.started < self.at
+            && !self.listing.is_live(&held.handle.id, held.started)
+    }
 }
 
 pub async fn sweep(app: &Arc<App>) -> Result<Swept> {
@@ -61,8 +77,8 @@ pub async fn sweep(app: &Arc<App>) -> Result<Swept> {
     if let Err(error) = site_data::purge(app).await {
         tracing::warn!(code = error.code(), "expired site data was not removed");
     }
-    let (captures, recordings) = tokio::try_join!(capture::sweep(app), recordings::sweep(app))?;
-    swept.failed += captures + recordings;
+    let (captures, recordings) = tokio::join!(capture::sweep(app), recordings::sweep(app));
+    swept.failed += captures? + recordings?;
     Ok(swept)
 }
 
@@ -82,7 +98,7 @@ pub async fn put_away_local(app: &Arc<App>) -> Result<()> {
 pub async fn put_away(workspace: &Workspace) -> Result<()> {
     let app = &workspace.app;
     reap_if(workspace, Purpose::call(REAP), |state, held| {
-        (app.browsers.custody(&held.handle) == Custody::Ours).then(|| Some(idle_secs(state)))
+        (app.browsers.custody(&held.handle) == Custody::Ours).then(|| Cause::Idle(idle_secs(state)))
     })
     .await
     .map(drop)
@@ -138,45 +154,37 @@ async fn tend(workspace: Workspace, item: Item, listed: &Listed) -> Result<Verdi
         }
         Custody::Theirs => return Ok(Verdict::Spared),
         Custody::Ours if idle_secs(&state) > limit && !workspace.control(held).await?.involves_a_person() => {
-            let still_idle = |state: &State, _: &Held| (idle_secs(state) > limit).then_some(Some(limit));
+            let still_idle =
+                |state: &State, _: &Held| (idle_secs(state) > limit).then_some(Cause::Idle(limit));
             let reaped = reap_if(&workspace, Purpose::if_free(REAP), still_idle).await?;
             return Ok(if reaped { Verdict::Reaped } else { Verdict::Spared });
         }
         Custody::Ours => match ping(app, &held.handle).await {
             Ok(()) => false,
             Err(DriverError::Gone) => true,
-            // A failed or empty listing proves nothing, nor does one from before the browser started.
-            Err(_)
-                if listed.listing.sessions().next().is_some()
-                    && held.started < listed.at
-                    && !listed.listing.is_live(&held.handle.id, held.started) =>
-            {
-                true
-            }
+            Err(_) if listed.proves_gone(held) => true,
             Err(unsure) => return Err(unsure.into()),
         },
     };
     if !is_gone {
         return Ok(Verdict::Pinged);
     }
-    let same_browser = |_: &State, now_held: &Held| (now_held.handle.id == held.handle.id).then_some(None);
-    Ok(if reap_if(&workspace, Purpose::if_free(REAP), same_browser).await? {
-        Verdict::Lost
-    } else {
-        Verdict::Spared
-    })
+    let same_browser =
+        |_: &State, now_held: &Held| (now_held.handle.id == held.handle.id).then_some(Cause::Gone);
+    let marked = reap_if(&workspace, Purpose::if_free(REAP), same_browser).await?;
+    Ok(if marked { Verdict::Lost } else { Verdict::Spared })
 }
 
-/// Decides again under the lease, so that a call or another reaper that came in between wins. `decide` gives
-/// [`super::Reaped::after`] for a browser that is to go.
+/// Decides again under the lease, so that a call or another reaper that came in between wins.
 async fn reap_if(
     workspace: &Workspace,
     purpose: Purpose,
-    decide: impl Fn(&State, &Held) -> Option<Option<u64>>,
+    decide: impl Fn(&State, &Held) -> Option<Cause>,
 ) -> Result<bool> {
     let mut turn = workspace.take_turn(purpose).await?;
     let reaped = match turn.state.browser.as_ref().and_then(|held| decide(&turn.state, held)) {
-        Some(after) => turn.reap(after).await.map(|()| true),
+        Some(Cause::Idle(secs)) => turn.reap(Some(secs)).await.map(|()| true),
+        Some(Cause::Gone) => turn.reap(None).await.map(|()| true),
         None => Ok(false),
     };
     turn.release().await.and(reaped)
