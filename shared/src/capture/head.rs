@@ -104,6 +104,11 @@ impl Head {
         Some((self.browsers.last()?.number, self.handle.as_ref()?))
     }
 
+    /// Whether the last browser has had a monitor yet.
+    pub fn was_listened_to(&self) -> bool {
+        self.heard_until_ms > 0
+    }
+
     /// The number of the oldest browser whose entries have not expired.
     pub fn first_kept(&self, ttl: u64) -> Option<u64> {
         self.kept(ttl).next().map(|browser| browser.number)
@@ -115,7 +120,8 @@ impl Head {
 
     /// The time from which nothing is known of the current browser, if that is before `due_ms`.
     pub fn unheard_since(&self, due_ms: u64) -> Option<u64> {
-        Some(self.heard_until_ms).filter(|heard| self.handle.is_some() && (1..due_ms).contains(heard))
+        let is_behind = self.handle.is_some() && self.was_listened_to() && self.heard_until_ms < due_ms;
+        is_behind.then_some(self.heard_until_ms)
     }
 
     /// Nobody listened between the last thing heard and `to_ms`. Past the limit the newest gap grows, so that the gaps

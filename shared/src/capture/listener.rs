@@ -8,7 +8,7 @@ use crate::{
     clock,
     webdriver::DriverError,
 };
-use std::{pin::pin, sync::Arc, time::Duration};
+use std::{iter, pin::pin, sync::Arc, time::Duration};
 use tokio::{
     sync::{mpsc, oneshot},
     time::timeout,
@@ -16,8 +16,8 @@ use tokio::{
 use tokio_util::task::AbortOnDropHandle;
 
 const SUBSCRIBE_TIMEOUT: Duration = Duration::from_secs(10);
-/// Before the browser is pinged, and after.
-const ECHO_TIMEOUT: (Duration, Duration) = (Duration::from_millis(500), Duration::from_secs(4));
+const ECHO_BEFORE_PROBE: Duration = Duration::from_millis(500);
+const ECHO_AFTER_PROBE: Duration = Duration::from_secs(4);
 
 /// A socket whose events wait for a journal.
 pub struct Subscribed {
@@ -58,11 +58,11 @@ impl Subscribed {
             let mut hear = |event: Arc<Event>| decoder.hear(&event, &mut journal.lock());
             loop {
                 tokio::select! {
-                    Some(event) = events.recv() => drop(hear(event)),
+                    Some(event) = events.recv() => hear(event),
                     Some(done) = drain_requests.recv() => {
-                        for _ in 0..events.len() {
-                            events.try_recv().ok().and_then(&mut hear);
-                        }
+                        // Only those that are here now, since a flood has no end.
+                        let queued = events.len();
+                        iter::from_fn(|| events.try_recv().ok()).take(queued).for_each(&mut hear);
                         let _ = done.send(());
                     }
                     else => break,
@@ -81,13 +81,13 @@ impl Listener {
     /// Whether the journal now has all that the browser reported before this call: a reply comes after those events.
     pub async fn drain(&self, app: &App, handle: &Handle) -> bool {
         let mut echo = pin!(self.bidi.send(GetTree { max_depth: 0 }));
-        let answer = match timeout(ECHO_TIMEOUT.0, &mut echo).await {
+        let answer = match timeout(ECHO_BEFORE_PROBE, &mut echo).await {
             Ok(answer) => answer,
             // A socket can outlive its browser. And after an event that it cannot parse, such as one with half a
             // surrogate pair, chromedriver holds everything back until a classic command comes.
             Err(_) => match app.browsers.probe(handle).await {
                 Err(DriverError::Gone) => Err(DriverError::Gone),
-                _ => timeout(ECHO_TIMEOUT.1, echo).await.unwrap_or(Err(DriverError::TimedOut)),
+                _ => timeout(ECHO_AFTER_PROBE, echo).await.unwrap_or(Err(DriverError::TimedOut)),
             },
         };
         if matches!(answer, Err(DriverError::Gone)) {

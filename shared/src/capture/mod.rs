@@ -14,7 +14,6 @@ pub mod monitor;
 mod reading;
 mod sweep;
 
-pub use events::network::Body;
 pub use monitor::{Invoker, Job};
 pub use reading::{Listing, Window};
 pub use sweep::sweep;
@@ -34,12 +33,12 @@ use serde::{Deserialize, Serialize};
 use std::time::Duration;
 use tokio::time::Instant;
 
-/// A partition of its own, since only one item of a partition can be on a shelf.
 const PARTITION_PREFIX: &str = "capture#";
 /// Room for a function's cold start.
 const START_PATIENCE: Duration = Duration::from_secs(20);
 const CATCH_UP_PATIENCE: Duration = Duration::from_secs(5);
-const POLL: (Duration, Duration) = (Duration::from_millis(5), Duration::from_millis(100));
+const FIRST_PAUSE: Duration = Duration::from_millis(5);
+const LONGEST_PAUSE: Duration = Duration::from_millis(100);
 
 /// One workspace's capture.
 #[derive(Clone)]
@@ -54,6 +53,7 @@ struct Ask {
 }
 
 /// The head, after its monitor was given the chance to store all that happened before `asked_ms`.
+#[derive(Default)]
 pub struct CaughtUp {
     head: Head,
     asked_ms: u64,
@@ -70,6 +70,7 @@ impl Capture {
         let bodies = bidi.send(events::network::KeepBodies::default());
         let (starter, ttl) = (token::unique(), self.ttl());
         let mut browser = 0;
+        // Held from the start, or the reaper would take it for a capture whose monitor has died.
         self.amend(|found| {
             let mut head = found.map(|found| found.head).unwrap_or_default();
             browser = head.begin(handle.clone(), ttl);
@@ -79,7 +80,7 @@ impl Capture {
 
         let started = async {
             self.invoke(browser, Some(&starter)).await?;
-            let is_taken = |found: &Found| found.holder() != Some(&starter) && found.head.heard_until_ms > 0;
+            let is_taken = |found: &Found| found.holder() != Some(&starter) && found.head.was_listened_to();
             let found = self.wait_until(START_PATIENCE, is_taken).await?;
             found.filter(is_taken).ok_or(Error::CaptureUnavailable("its monitor did not answer".into()))
         };
@@ -96,7 +97,7 @@ impl Capture {
     pub async fn catch_up(&self) -> Result<Option<CaughtUp>> {
         let asked_ms = clock::now_ms();
         let mut found = self.find().await?;
-        if found.as_ref().is_some_and(|found| found.holder().is_some() && found.head.heard_until_ms > 0) {
+        if found.as_ref().is_some_and(|found| found.holder().is_some() && found.head.was_listened_to()) {
             let ask = Content::new(&Ask { until_ms: asked_ms }, Some(clock::now_secs() + 60))?;
             self.workspace.app.records.put(&self.key("ask"), ask).await?;
             let is_answered =
@@ -152,14 +153,14 @@ impl Capture {
         patience: Duration,
         is_done: impl Fn(&Found) -> bool,
     ) -> Result<Option<Found>> {
-        let (started, mut pause) = (Instant::now(), POLL.0);
+        let (started, mut pause) = (Instant::now(), FIRST_PAUSE);
         loop {
             tokio::time::sleep(pause).await;
             let found = self.find().await?;
             if found.as_ref().is_none_or(&is_done) || started.elapsed() >= patience {
                 return Ok(found);
             }
-            pause = (pause * 3 / 2).min(POLL.1);
+            pause = (pause * 3 / 2).min(LONGEST_PAUSE);
         }
     }
 

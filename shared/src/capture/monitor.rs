@@ -43,6 +43,15 @@ pub struct Job {
     succeeds: Option<String>,
 }
 
+impl Job {
+    /// None if its browser has ended, or another monitor than its predecessor has it.
+    fn browser_in<'a>(&self, found: &'a Found) -> Option<&'a Handle> {
+        let (browser, handle) = found.head.current()?;
+        let is_vacant = found.holder().is_none_or(|holder| Some(holder) == self.succeeds.as_ref());
+        (browser == self.browser && is_vacant).then_some(handle)
+    }
+}
+
 /// Starts a monitor in another process, without waiting for it.
 #[async_trait]
 pub trait Invoker: Send + Sync {
@@ -65,7 +74,8 @@ impl Capture {
     }
 }
 
-/// Returns when the browser has ended, another monitor has taken over, or `deadline_ms` is near.
+/// Returns when the browser has ended, another monitor has taken over, or `deadline_ms` is near. Boxed, since a
+/// monitor may spawn its successor.
 pub fn run(app: Arc<App>, job: Job, deadline_ms: u64) -> BoxFuture<'static, Result<()>> {
     Box::pin(async move {
         let outcome = async {
@@ -98,23 +108,22 @@ struct Monitor {
 
 impl Monitor {
     async fn take_over(capture: Capture, job: &Job) -> Result<Option<Self>> {
-        let vacant = |found: Option<Found>| {
-            let found = found
-                .filter(|found| found.holder().is_none_or(|holder| Some(holder) == job.succeeds.as_ref()))?;
-            let handle = found.head.current().filter(|(browser, _)| *browser == job.browser)?.1.clone();
-            Some((found.head, handle))
+        let found = capture.find().await?;
+        let Some(handle) = found.as_ref().and_then(|found| job.browser_in(found)).cloned() else {
+            return Ok(None);
         };
-        let Some((_, handle)) = vacant(capture.find().await?) else { return Ok(None) };
         // If the browser is gone, whoever holds the capture finds that out too, or else the reaper does.
         let subscribed = Subscribed::to(&capture.workspace.app, &handle).await?;
         capture.catch_up().await?;
 
         let (holder, mut head) = (token::unique(), Head::default());
         let took = capture.amend(|found| {
+            let found = found.filter(|found| job.browser_in(found).is_some())?;
             // A predecessor that lives but is behind keeps the hold, and calls again: no gap is made needlessly.
-            let is_behind =
-                |found: &Found| found.holder().and(found.head.unheard_since(subscribed.since_ms)).is_some();
-            head = vacant(found.filter(|found| !is_behind(found)))?.0;
+            if found.holder().is_some() && found.head.unheard_since(subscribed.since_ms).is_some() {
+                return None;
+            }
+            head = found.head;
             head.note_gap_until(subscribed.since_ms);
             Some((head.clone(), head::hold_for(&holder)))
         });
@@ -129,6 +138,7 @@ impl Monitor {
     /// Gives the reason that it stopped.
     async fn work(&mut self, deadline_ms: u64) -> Result<&'static str> {
         let app = self.capture.workspace.app.clone();
+        // Each look for a reader's ask is a store request, which only a function pays for.
         let look_every =
             Duration::from_millis(if matches!(app.runtime, Runtime::Function) { 200 } else { 50 });
         let mut stored_ms = clock::now_ms();

@@ -3,7 +3,7 @@
 use super::{
     Capture, CaughtUp,
     entry::{Level, Message, Request, Scrub},
-    events::network::{Body, GetBody, MAX_BODY_BYTES},
+    events::network::{GetBody, MAX_BODY_BYTES},
     har,
     head::Head,
     log::{LENGTH, Log, Logged},
@@ -54,6 +54,7 @@ pub struct Listing {
 struct Snapshot<T> {
     log: Log<T>,
     caught_up: CaughtUp,
+    ttl: u64,
 }
 
 impl Capture {
@@ -64,12 +65,7 @@ impl Capture {
             serde_json::from_value(choose("level", level, &["debug", "info", "warn", "error"])?)
                 .map_err(Error::internal)?;
         let snapshot = self.snapshot(|head| &head.console).await?;
-        Ok(snapshot.list(
-            self.ttl(),
-            window,
-            |message: &Message| message.level >= least,
-            |message| json!(message),
-        ))
+        Ok(snapshot.list(window, |message: &Message| message.level >= least, |message| json!(message)))
     }
 
     pub async fn network(&self, filter: &str, window: &Window) -> Result<Listing> {
@@ -79,7 +75,7 @@ impl Capture {
             Some("xhr") => ["xhr", "fetch"].contains(&request.kind.as_str()),
             _ => true,
         };
-        Ok(self.snapshot(|head| &head.network).await?.list(self.ttl(), window, is_wanted, summary))
+        Ok(self.snapshot(|head| &head.network).await?.list(window, is_wanted, summary))
     }
 
     /// One request, with its headers and timings.
@@ -96,11 +92,11 @@ impl Capture {
 
     pub async fn har(&self) -> Result<Value> {
         let snapshot = self.snapshot::<Request>(|head| &head.network).await?;
-        Ok(har::document(&snapshot.log, snapshot.gaps(self.ttl()).len()))
+        Ok(har::document(&snapshot.log, snapshot.gaps().len()))
     }
 
     /// A response's media type and body, from the browser that is open now.
-    pub async fn body(&self, id: u64, open: &Handle, bidi: &Bidi) -> Result<(String, Body)> {
+    pub async fn body(&self, id: u64, open: &Handle, bidi: &Bidi) -> Result<(String, Vec<u8>)> {
         let snapshot = self.snapshot::<Request>(|head| &head.network).await?;
         let Logged { entry: request, browser, .. } = snapshot.by_id(id)?;
         let no_body = |why: &str| Error::NotFound(format!("request {id} has no body to read: {why}"));
@@ -120,7 +116,7 @@ impl Capture {
         };
         let mime = response.map_err(no_body)?.mime.as_str().to_owned();
         match bidi.send(GetBody { data_type: "response", request: request.request.clone() }).await {
-            Ok(data) => Ok((mime, data.bytes)),
+            Ok(data) => Ok((mime, data.bytes.decode()?)),
             Err(DriverError::Refused { .. }) => {
                 Err(no_body("the browser has not kept it, which may be for its size or its age"))
             }
@@ -132,15 +128,14 @@ impl Capture {
         &self,
         blob: fn(&Head) -> &Option<String>,
     ) -> Result<Snapshot<T>> {
-        let nothing = || CaughtUp { head: Head::default(), asked_ms: 0 };
-        let mut caught_up = self.catch_up().await?.unwrap_or_else(nothing);
+        let (mut caught_up, ttl) = (self.catch_up().await?.unwrap_or_default(), self.ttl());
         for _ in 0..LOAD_ATTEMPTS {
-            let Some(first) = caught_up.head.first_kept(self.ttl()) else {
-                return Ok(Snapshot { log: Log::default(), caught_up: nothing() });
+            let Some(first) = caught_up.head.first_kept(ttl) else {
+                return Ok(Snapshot { log: Log::default(), caught_up: CaughtUp::default(), ttl });
             };
             if let Some(mut log) = self.load(blob(&caught_up.head)).await? {
                 log.forget_browsers_before(first);
-                return Ok(Snapshot { log, caught_up });
+                return Ok(Snapshot { log, caught_up, ttl });
             }
             caught_up.head = self.find().await?.map(|found| found.head).unwrap_or_default();
         }
@@ -149,13 +144,7 @@ impl Capture {
 }
 
 impl<T: Scrub + Serialize> Snapshot<T> {
-    fn list(
-        &self,
-        ttl: u64,
-        window: &Window,
-        is_wanted: impl Fn(&T) -> bool,
-        show: fn(&T) -> Value,
-    ) -> Listing {
+    fn list(&self, window: &Window, is_wanted: impl Fn(&T) -> bool, show: fn(&T) -> Value) -> Listing {
         let wanted: Vec<&Logged<T>> =
             self.log.newest_first().filter(|logged| is_wanted(&logged.entry)).collect();
         let (mut entries, mut bytes, mut next) = (Vec::new(), 0, None);
@@ -175,15 +164,16 @@ impl<T: Scrub + Serialize> Snapshot<T> {
             total: wanted.len(),
             next,
             dropped: self.log.dropped,
-            gaps: self.gaps(ttl),
+            gaps: self.gaps(),
             capturing: head.current().is_some(),
-            note: head.first_kept(ttl).is_none().then_some(note),
+            note: head.first_kept(self.ttl).is_none().then_some(note),
         }
     }
 
-    fn gaps(&self, ttl: u64) -> Vec<Value> {
+    fn gaps(&self) -> Vec<Value> {
         let CaughtUp { head, asked_ms } = &self.caught_up;
-        let past = head.gaps(ttl).map(|gap| json!({"from": seconds(gap.from_ms), "to": seconds(gap.to_ms)}));
+        let past =
+            head.gaps(self.ttl).map(|gap| json!({"from": seconds(gap.from_ms), "to": seconds(gap.to_ms)}));
         past.chain(head.unheard_since(*asked_ms).map(|from_ms| json!({"from": seconds(from_ms), "to": null})))
             .collect()
     }

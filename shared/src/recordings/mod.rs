@@ -16,7 +16,6 @@ use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use tokio::sync::OnceCell;
 
-/// A partition of its own, since only one item of a partition can be on a shelf.
 const PARTITION_PREFIX: &str = "recordings#";
 /// Workspaces with a video that is not lost yet.
 const SHELF: &str = "recording";

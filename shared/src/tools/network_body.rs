@@ -1,12 +1,11 @@
 use super::{Effects, PageTool, Route, Tool};
 use crate::{
-    capture::{Body, Capture},
+    capture::Capture,
     error::Result,
     files::{FileEntry, Folder},
     page::Page,
     text::head,
 };
-use base64::{Engine, prelude::BASE64_STANDARD};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -49,11 +48,7 @@ impl PageTool for NetworkBody {
 
     async fn run(page: &mut Page, Args { id }: Args) -> Result<Output> {
         let (link, call) = (&page.link, &page.link.call);
-        let (mime, body) = Capture::of(&call.workspace()?).body(id, &link.held.handle, &link.bidi).await?;
-        let bytes = match body {
-            Body::String(text) => text.into_bytes(),
-            Body::Base64(encoded) => BASE64_STANDARD.decode(encoded).unwrap_or_default(),
-        };
+        let (mime, bytes) = Capture::of(&call.workspace()?).body(id, &link.held.handle, &link.bidi).await?;
         let size = bytes.len();
         let (text, whole) = match String::from_utf8(bytes) {
             Ok(text) => {

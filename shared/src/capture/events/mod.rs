@@ -4,12 +4,13 @@ mod chrome_console;
 mod console;
 pub mod network;
 
-use super::journal::Journal;
+use super::{entry::Message, journal::Journal, log::Log};
 use crate::{
     bidi::{Bidi, Event, session::Subscribe},
     token,
     webdriver::DriverError,
 };
+use console::Heard;
 use indexmap::IndexMap;
 use regex_lite::{Captures, Regex};
 use serde::de::DeserializeOwned;
@@ -40,17 +41,30 @@ impl Decoder {
         Ok(Self { has_chrome_console: chrome.await.is_ok(), ..Self::default() })
     }
 
-    pub fn hear(&mut self, event: &Event, journal: &mut Journal) -> Option<()> {
-        let heard = match event.method.as_str() {
-            SENT => return params(event).map(|sent| network::sent(sent, &mut journal.network)),
-            COMPLETED | FAILED => {
-                return params(event).map(|ended| network::ended(ended, &mut journal.network));
+    pub fn hear(&mut self, event: &Event, journal: &mut Journal) {
+        if matches!(event.method.as_str(), SENT | COMPLETED | FAILED) {
+            match params(event).and_then(|params| network::read(params, &journal.network)) {
+                Some((key, at_ms, request)) if event.method == SENT => {
+                    journal.network.add(key, at_ms, request)
+                }
+                Some((key, at_ms, request)) => journal.network.complete(key, at_ms, request),
+                None => {}
             }
-            CHROME_CONSOLE => chrome_console::read(params(event)?)?,
+        } else if let Some(heard) = self.read_message(event) {
+            self.add_message(heard, &mut journal.console);
+        }
+    }
+
+    fn read_message(&self, event: &Event) -> Option<Heard> {
+        match event.method.as_str() {
+            CHROME_CONSOLE => chrome_console::read(params(event)?),
             LOG => Some(console::read(params(event)?))
-                .filter(|heard| heard.message.uncaught || !self.has_chrome_console)?,
-            _ => return None,
-        };
+                .filter(|heard| heard.message.uncaught || !self.has_chrome_console),
+            _ => None,
+        }
+    }
+
+    fn add_message(&mut self, heard: Heard, log: &mut Log<Message>) {
         // Not from the text: the key is stored unscrubbed, and would confirm a guess at a secret.
         let likeness =
             token::fingerprint(&format!("{} {} {}", heard.at_ms, heard.realm, heard.message.uncaught));
@@ -59,8 +73,7 @@ impl Decoder {
         }
         let times = self.times_heard.entry(likeness.clone()).or_default();
         *times += 1;
-        journal.console.add(format!("{likeness}{times}"), heard.at_ms, heard.message);
-        Some(())
+        log.add(format!("{likeness}{times}"), heard.at_ms, heard.message);
     }
 }
 

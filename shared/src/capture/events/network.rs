@@ -9,7 +9,9 @@ use crate::{
     },
     site_data::BLANK_PATH,
     text::{MASK, head, names_credential},
+    webdriver::DriverError,
 };
+use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 use url::Url;
 
@@ -55,6 +57,15 @@ pub struct Data {
 pub enum Body {
     String(String),
     Base64(String),
+}
+
+impl Body {
+    pub fn decode(self) -> Result<Vec<u8>, DriverError> {
+        match self {
+            Self::String(text) => Ok(text.into_bytes()),
+            Self::Base64(encoded) => BASE64_STANDARD.decode(encoded).map_err(|_| DriverError::Garbled),
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -112,19 +123,8 @@ struct Timings {
     response_end: f64,
 }
 
-pub fn sent(event: NetworkEvent, log: &mut Log<Request>) {
-    if let Some((key, at_ms, request)) = read(event, log) {
-        log.add(key, at_ms, request);
-    }
-}
-
-pub fn ended(event: NetworkEvent, log: &mut Log<Request>) {
-    if let Some((key, at_ms, request)) = read(event, log) {
-        log.complete(key, at_ms, request);
-    }
-}
-
-fn read(event: NetworkEvent, log: &Log<Request>) -> Option<(String, u64, Request)> {
+/// The request as far as it has got, after its key in the log and the time at which it began.
+pub fn read(event: NetworkEvent, log: &Log<Request>) -> Option<(String, u64, Request)> {
     // Site data is saved through blank pages of our own, which no site is asked for.
     let data = Some(event.request)
         .filter(|data| !data.url.starts_with("data:") && !data.url.ends_with(BLANK_PATH))?;
