@@ -105,3 +105,23 @@ for (const target of ["grid", "functions"]) {
     expect([gate.reports, await inside.reported()]).toEqual([[], [1]]);
   });
 }
+
+test("a page's dialog is answered by keyboard, and signing out hands back", async ({
+  page,
+  server,
+  site,
+}) => {
+  const asking = site.page(`<body style="height:100vh" onclick="report(prompt('Code?'))">`);
+  await using agent = server.http();
+  await agent.open({ headless: false, url: asking.url });
+  await visit(page, server, `/workspaces/${agent.workspace}/live`);
+  await button(page, "Take control").click();
+  await page.getByRole("textbox", { name: "The page under your control" }).click();
+  await expect(page.getByLabel("Answer, if it asks for one")).toBeFocused();
+  await page.keyboard.type("42\n");
+  expect(await asking.reported()).toEqual(["42"]);
+
+  await button(page, "Sign out").click();
+  // Sooner than control would lapse by itself.
+  await expect.poll(async () => (await server.row(agent.workspace)).control, { timeout: 20_000 }).toBeNull();
+});

@@ -15,7 +15,7 @@ export class ApiError extends Error {
 interface Options {
   body?: unknown;
   signal?: AbortSignal;
-  /** A token to try, in place of the one signed in with. */
+  /** In place of the one signed in with. */
   token?: string;
   /** Lets the request outlive the page. */
   keepalive?: boolean;

@@ -5,9 +5,14 @@
   let { message, send }: { message: string; send?: (input: Input) => void } = $props();
 
   let text = $state("");
+
+  function accept(event: SubmitEvent): void {
+    event.preventDefault();
+    send?.({ type: "dialog", accept: true, text: text || undefined });
+  }
 </script>
 
-<section class="panel stack" aria-label="The page's dialog">
+<form class="panel stack" aria-label="The page's dialog" onsubmit={accept}>
   <h2 class="eyebrow">The page says</h2>
   <p class="wrap">{message}</p>
   {#if send}
@@ -15,24 +20,23 @@
       class="field"
       aria-label="Answer, if it asks for one"
       placeholder="Answer, if it asks for one"
+      autocomplete="off"
       bind:value={text}
+      {@attach (input) => input.focus({ preventScroll: true })}
     />
     <div class="cluster">
-      <button class="button" onclick={() => send({ type: "dialog", accept: false })}>Dismiss</button>
-      <button
-        class="button primary"
-        onclick={() => send({ type: "dialog", accept: true, text: text || undefined })}
-      >
-        Accept
+      <button class="button" type="button" onclick={() => send({ type: "dialog", accept: false })}>
+        Dismiss
       </button>
+      <button class="button primary">Accept</button>
     </div>
   {:else}
     <p class="muted small">It waits for the agent, or for you to take control.</p>
   {/if}
-</section>
+</form>
 
 <style>
-  section {
+  form {
     position: absolute;
     top: 24px;
     gap: 10px;

@@ -41,7 +41,11 @@
   }
 
   function onkeydown(event: KeyboardEvent): void {
-    if (event.key === "Escape" && event.shiftKey) return onleave();
+    if (event.key === "Escape" && event.shiftKey) {
+      // Chrome and Firefox would also open their task manager.
+      event.preventDefault();
+      return onleave();
+    }
     const input = keyInput(event);
     if (!input) return;
     event.preventDefault();

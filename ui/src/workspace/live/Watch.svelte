@@ -21,6 +21,8 @@
   const send = $derived(control.state === "held" ? control.send : undefined);
 
   const status: { label: string; tone: Tone; detail: string } = $derived.by(() => {
+    // First, so that nobody works a page through a picture that has stopped.
+    if (feed.trouble) return { label: "reconnecting", tone: "warn", detail: feed.trouble };
     if (control.state === "held") {
       const detail =
         "Your mouse, keys and pasted text go to the page, and the agent waits. Shift+Esc frees your keyboard.";
@@ -34,7 +36,6 @@
       };
     }
     const detail = row.control ? "Someone else has control." : "Watching sends no input.";
-    if (feed.trouble) return { label: "reconnecting", tone: "warn", detail: feed.trouble };
     return { label: "watching", tone: "good", detail };
   });
 </script>
@@ -61,7 +62,9 @@
     {:else}
       <p class="muted">Waiting for the first frame…</p>
     {/if}
-    {#if feed.dialog !== undefined}<PageDialog message={feed.dialog} {send} />{/if}
+    {#if feed.dialog !== undefined}
+      {#key feed.dialog}<PageDialog message={feed.dialog} {send} />{/key}
+    {/if}
   </div>
   <p class="bar muted small wrap">{status.detail}</p>
 </section>

@@ -1,4 +1,5 @@
 import { type ApiError, messageOf, path, request } from "../../api/client.ts";
+import { credential } from "../../api/credential.svelte.ts";
 import { enqueue, type Input } from "./input.ts";
 
 /** The server ends control 30 s after the last renewal. */
@@ -10,6 +11,8 @@ export class Control {
   state = $state<"off" | "pending" | "held">("off");
   failure = $state("");
   readonly #viewer = crypto.getRandomValues(new BigUint64Array(1)).join();
+  /** Kept for handing back, which comes after a sign-out has dropped it. */
+  readonly #token = credential.token ?? undefined;
   readonly #path: string;
   readonly #onchange: () => void;
   #timer = 0;
@@ -38,7 +41,7 @@ export class Control {
     if (this.state === "off") return;
     this.#drop();
     this.#inTurn(async () => {
-      await request("DELETE", this.#url(), { keepalive: true });
+      await request("DELETE", this.#url(), { keepalive: true, token: this.#token });
       this.#onchange();
     });
   };
@@ -73,6 +76,7 @@ export class Control {
       if (method === "POST" || (status >= 400 && status < 500)) this.#drop();
       throw error;
     } finally {
+      clearTimeout(this.#timer);
       if (this.state !== "off") {
         this.#timer = window.setTimeout(() => this.#inTurn(() => this.#claim("PUT")), RENEW_MS[this.state]);
       }

@@ -1,3 +1,4 @@
+import { untrack } from "svelte";
 import { type ApiError, path, request } from "../../api/client.ts";
 
 const RETRY_MS = 1500;
@@ -29,7 +30,7 @@ export class Feed {
     this.#workspace = workspace;
     this.#onended = onended;
     $effect(() => {
-      queueMicrotask(this.#connect);
+      untrack(this.#connect);
       document.addEventListener("visibilitychange", this.#connect);
       return () => {
         this.#close?.();
@@ -58,14 +59,13 @@ export class Feed {
       stream.addEventListener(name, (event: MessageEvent<string>) => handle(event.data));
 
     on("frame", (jpeg) => {
-      [this.frame, this.trouble] = [`data:image/jpeg;base64,${jpeg}`, ""];
+      this.frame = `data:image/jpeg;base64,${jpeg}`;
+      this.trouble = "";
     });
     on("page", (json) => (this.page = JSON.parse(json) as PageState));
     on("dialog", (json) => {
-      [this.dialog, this.trouble] = [
-        (JSON.parse(json) as { message: string | null }).message ?? undefined,
-        "",
-      ];
+      this.dialog = (JSON.parse(json) as { message: string | null }).message ?? undefined;
+      this.trouble = "";
     });
     on("renew", this.#connect);
     on("end", (json) => this.#retry((JSON.parse(json) as { error: string }).error));
