@@ -22,6 +22,12 @@ test("a flow is written with its errors in place, moved to global and deleted", 
   await expect(button(page, "Save")).toBeEnabled();
   expect((await stored()).code).toBe("not_found");
 
+  await tab(page, "Session").click();
+  await expect(source).toBeHidden();
+  await page.goBack();
+  await expect(source).toHaveValue(/extrct/);
+
+  await page.getByLabel("Name", { exact: true }).fill("look");
   await source.fill(FLOW);
   await button(page, "Save").click();
   await page.waitForURL(/flows\/own\/look$/);

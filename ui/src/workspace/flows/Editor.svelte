@@ -1,12 +1,12 @@
 <script lang="ts">
-  import { onMount } from "svelte";
+  import { onDestroy, onMount, untrack } from "svelte";
   import { messageOf, request } from "../../api/client.ts";
   import Empty from "../../components/Empty.svelte";
   import Icon from "../../components/Icon.svelte";
   import Notice from "../../components/Notice.svelte";
   import Pill from "../../components/Pill.svelte";
   import { confirmFirst } from "../../lib/confirm.svelte.ts";
-  import { apiPath, editorHref, listHref, type Problem, STARTER } from "./flow.ts";
+  import { apiPath, drafts, editorHref, listHref, type Problem, STARTER } from "./flow.ts";
   import Source from "./Source.svelte";
 
   interface Props {
@@ -22,23 +22,29 @@
 
   let { workspace, saved, global, hasGlobalNamesake, onchange }: Props = $props();
 
+  const route = untrack(() => editorHref(workspace, saved ?? "", global));
+
   let typedName = $state("");
   let stored = $state<string>();
   let yaml = $state<string>();
   let problems = $state.raw<Problem[]>([]);
   let failure = $state("");
   let saving = $state(false);
+  /** A request that ends after the operator has gone elsewhere must not bring them back. */
+  let left = false;
 
   const name = $derived(saved ?? typedName.trim());
   const address = $derived(apiPath(workspace, name, global));
   // A textarea turns CRLF into LF.
-  const edited = $derived(yaml !== stored?.replace(/\r\n?/g, "\n"));
+  const original = $derived(stored?.replace(/\r\n?/g, "\n"));
+  const edited = $derived(yaml !== original);
+  const unsaved = $derived(edited && yaml !== STARTER);
 
   async function load(): Promise<void> {
     failure = "";
     try {
       stored = saved ? (await request<{ yaml: string }>("GET", address)).yaml : undefined;
-      yaml = stored?.replace(/\r\n?/g, "\n") ?? STARTER;
+      yaml = drafts.get(route) ?? original ?? STARTER;
     } catch (error) {
       failure = messageOf(error);
     }
@@ -52,6 +58,13 @@
   }
 
   onMount(load);
+  onDestroy(() => (left = true));
+
+  $effect(() => {
+    if (yaml === undefined) return;
+    if (unsaved) drafts.set(route, yaml);
+    else drafts.delete(route);
+  });
 
   $effect(() => {
     if (yaml === undefined) return;
@@ -73,7 +86,7 @@
       const sent = yaml;
       await request("PUT", address, { body: { yaml: sent, replace: !!saved } });
       stored = sent;
-      await leaveFor(editorHref(workspace, name, global));
+      await (saved ? onchange() : leaveFor(editorHref(workspace, name, global)));
     } catch (error) {
       failure = messageOf(error);
     } finally {
@@ -83,7 +96,8 @@
 
   async function leaveFor(hash: string): Promise<void> {
     await onchange();
-    location.hash = hash;
+    drafts.delete(route);
+    if (!left) location.hash = hash;
   }
 
   function move(): void {
@@ -115,18 +129,12 @@
 
   function back(): void {
     const action = () => leaveFor(listHref(workspace));
-    if (!edited || yaml === STARTER) void action();
-    else
-      confirmFirst({
-        title: "Discard your changes?",
-        detail: "They are not saved.",
-        verb: "Discard",
-        action,
-      });
+    if (!unsaved) return void action();
+    confirmFirst({ title: "Discard your changes?", detail: "They are not saved.", verb: "Discard", action });
   }
 </script>
 
-<svelte:window onbeforeunload={(event) => edited && yaml !== STARTER && event.preventDefault()} />
+<svelte:window onbeforeunload={(event) => unsaved && event.preventDefault()} />
 
 <form onsubmit={save}>
   <div class="cluster">

@@ -22,6 +22,9 @@ steps:
 - {tool: extract, return: true, args: {selector: h1}}
 `;
 
+/** Unsaved text, by its editor's route, so that a look at another tab or a new sign-in does not lose it. */
+export const drafts = new Map<string, string>();
+
 export function apiPath(workspace: string, name: string, global: boolean): string {
   return global ? path`/flows/${name}` : path`/workspaces/${workspace}/flows/${name}`;
 }
