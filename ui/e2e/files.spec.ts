@@ -48,6 +48,10 @@ test("files can be viewed, kept and deleted, and a stranger's markup stays text"
   await test.step("keep and delete", async () => {
     await button(viewer, "Keep").click();
     await expect(viewer.getByRole("status")).toContainText("Kept as two.png");
+    await button(viewer, "Previous file").click();
+    await expect(button(viewer, "Keep")).toBeEnabled();
+    await button(viewer, "Next file").click();
+    await expect(button(viewer, "Keep")).toBeDisabled();
     await button(viewer, "Delete").click();
     await button(page, "Delete file").click();
     await expect(page.getByRole("list", { name: "Screenshots" }).getByRole("listitem")).toHaveText([

@@ -37,7 +37,7 @@
     </main>
   </div>
   {#if asked.question}
-    <Confirm question={asked.question} onclose={() => (asked.question = undefined)} />
+    <Confirm question={asked.question} />
   {/if}
 {:else}
   <SignIn />

@@ -33,9 +33,14 @@
       busy = false;
     }
   }
+
+  // Closing now would lose a key that is being made.
+  function oncancel(event: Event): void {
+    if (busy) event.preventDefault();
+  }
 </script>
 
-<dialog {@attach modal} {onclose} aria-labelledby="new-key">
+<dialog {@attach modal} {onclose} {oncancel} aria-labelledby="new-key">
   {#if minted}
     <div class="stack">
       <h2 id="new-key" class="wrap">The key for {minted.name}</h2>
@@ -65,7 +70,7 @@
       </label>
       {#if failure}<Notice tone="bad">{failure}</Notice>{/if}
       <div class="cluster buttons">
-        <button class="button" type="button" onclick={onclose}>Cancel</button>
+        <button class="button" type="button" disabled={busy} onclick={onclose}>Cancel</button>
         <button class="button primary" disabled={busy}>Make the key</button>
       </div>
     </form>

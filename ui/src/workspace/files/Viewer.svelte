@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { SvelteMap } from "svelte/reactivity";
   import { messageOf, path, request } from "../../api/client.ts";
   import Icon from "../../components/Icon.svelte";
   import Notice from "../../components/Notice.svelte";
@@ -20,12 +21,13 @@
 
   let { file = $bindable(), files, base, keepable, onchange }: Props = $props();
 
-  let said = $state<{ tone: "good" | "bad"; text: string }>();
+  /** How keeping went, by file: the viewer may have moved on by the time that is known. */
+  const outcomes = new SvelteMap<string, { tone: "good" | "bad"; text: string }>();
+  const said = $derived(file && outcomes.get(identity(file)));
   const index = $derived(files.findIndex((other) => other.uri === file?.uri));
 
   function step(by: number): void {
-    const next = files[index + by];
-    if (next) [file, said] = [next, undefined];
+    file = files[index + by] ?? file;
   }
 
   function onkeydown({ key, target }: KeyboardEvent): void {
@@ -34,13 +36,13 @@
     if (key === "ArrowRight") step(1);
   }
 
-  async function keep({ name }: Entry): Promise<void> {
+  async function keep(entry: Entry): Promise<void> {
     try {
-      const kept = await request<Entry>("PUT", base + path`/${name}/kept`);
-      said = { tone: "good", text: `Kept as ${kept.name}. It will not expire.` };
+      const kept = await request<Entry>("PUT", base + path`/${entry.name}/kept`);
+      outcomes.set(identity(entry), { tone: "good", text: `Kept as ${kept.name}. It will not expire.` });
       await onchange();
     } catch (error) {
-      said = { tone: "bad", text: messageOf(error) };
+      outcomes.set(identity(entry), { tone: "bad", text: messageOf(error) });
     }
   }
 

@@ -43,7 +43,7 @@
 <Loaded {poll} what="the site data">
   {#snippet children(stored)}
     {#if stored.from}
-      <div class="cluster">
+      <div class="cluster spread">
         <p class="muted">
           {stored.from === "saved" ? "Saved by the agent" : "Taken when the browser was put away"}
           <Ago at={stored.at} />. The next browser starts with it.
@@ -79,9 +79,3 @@
     {/if}
   {/snippet}
 </Loaded>
-
-<style>
-  div {
-    justify-content: space-between;
-  }
-</style>
