@@ -40,7 +40,7 @@ def sam_deploy(stack: Stack, template: Path, parameters: dict[str, str]) -> None
             "--parameter-overrides", f"file://{overrides.name}",
             "--capabilities", "CAPABILITY_IAM",
             "--resolve-s3", "--no-confirm-changeset", "--no-fail-on-empty-changeset",
-        ]
+        ]  # fmt: skip
         if status := subprocess.call(command, env={**os.environ, "SAM_CLI_TELEMETRY": "0"}):
             sys.exit(status)
 
@@ -48,7 +48,8 @@ def sam_deploy(stack: Stack, template: Path, parameters: dict[str, str]) -> None
 def upload_site(stack: Stack, site: Path) -> None:
     """Assets have hashed names, and old ones stay for pages that are open. The page goes last, once they are there."""
     s3 = stack.session.client("s3")
-    for file in sorted((file for file in site.rglob("*") if file.is_file()), key=lambda file: file.name == "index.html"):
+    files = [file for file in site.rglob("*") if file.is_file()]
+    for file in sorted(files, key=lambda file: file.name == "index.html"):
         key = file.relative_to(site).as_posix()
         s3.put_object(
             Bucket=stack.outputs["SiteBucket"],
@@ -81,7 +82,7 @@ def main() -> None:
     parser.add_argument("--stack", required=True)
     parser.add_argument("--template", type=Path, default=ROOT / "template.yaml")
     parser.add_argument("--site", type=Path, default=ROOT / "ui/dist")
-    parser.add_argument("--check", action="store_true", help="only check the credentials and parameters, before a long build")
+    parser.add_argument("--check", action="store_true", help="only check the credentials and parameters")
     parser.add_argument("parameters", nargs="*", metavar="Name=value")
     args = parser.parse_args()
 

@@ -1,13 +1,13 @@
 """Uses a deployed stack once, through every HTTP function. It holds one browser for about a minute."""
 
 import argparse
+import copy
 import json
 import sys
 import uuid
 from typing import Any
 
 import requests
-
 from stack import Stack
 
 # API Gateway cuts a buffered route at 29 s, so a longer call proves that its route streams.
@@ -23,7 +23,11 @@ def check(what: str, held: bool, seen: object) -> None:
 class Client:
     def __init__(self, base: str, token: str, workspace: str) -> None:
         self.base = base
-        self.headers = {"Authorization": f"Bearer {token}", "X-Workspace": workspace, "Accept": "application/json, text/event-stream"}
+        self.headers = {
+            "Authorization": f"Bearer {token}",
+            "X-Workspace": workspace,
+            "Accept": "application/json, text/event-stream",
+        }
 
     def expect(self, what: str, method: str, path: str, body: object = None, status: int = 200) -> requests.Response:
         reply = requests.request(method, self.base + path, json=body, headers=self.headers, timeout=330)
@@ -32,9 +36,9 @@ class Client:
 
     def tool(self, name: str, arguments: dict[str, Any]) -> Any:
         call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}}
-        result = self.expect(f"MCP takes a call to {name}", "POST", "/mcp", call).json().get("result", {"isError": True})
-        check(f"{name} works", not result.get("isError"), result)
-        return json.loads(result["content"][0]["text"])
+        reply = self.expect(f"MCP takes a call to {name}", "POST", "/mcp", call).json()
+        check(f"{name} works", "result" in reply and not reply["result"].get("isError"), reply)
+        return json.loads(reply["result"]["content"][0]["text"])
 
 
 def use_browser(stack: Stack, agent: Client, operator: Client, row: str) -> None:
@@ -55,9 +59,10 @@ def use_browser(stack: Stack, agent: Client, operator: Client, row: str) -> None
     else:
         wait = {"script": f"await new Promise((done) => setTimeout(done, {LONG_CALL_SECONDS * 1000}))"}
         agent.expect(f"a call can last {LONG_CALL_SECONDS} s", "POST", "/browser/script", wait)
-        operator.base = operator.headers["Origin"] = stack.outputs["SiteUrl"]
-        operator.expect("CloudFront serves the admin site", "GET", "/")
-        operator.expect("CloudFront passes the admin API on", "GET", row)
+        site = copy.deepcopy(operator)
+        site.base = site.headers["Origin"] = stack.outputs["SiteUrl"]
+        site.expect("CloudFront serves the admin site", "GET", "/")
+        site.expect("CloudFront passes the admin API on", "GET", row)
     agent.expect("the browser ends", "DELETE", "/browser")
 
 

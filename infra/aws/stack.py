@@ -28,7 +28,8 @@ class Stack:
         return {output["OutputKey"]: output["OutputValue"] for output in stack.get("Outputs", [])}
 
     def secret(self, output: str) -> dict[str, str]:
-        return json.loads(self.session.client("secretsmanager").get_secret_value(SecretId=self.outputs[output])["SecretString"])
+        secret = self.session.client("secretsmanager").get_secret_value(SecretId=self.outputs[output])
+        return json.loads(secret["SecretString"])
 
     @property
     def api_url(self) -> str:
