@@ -13,5 +13,5 @@ test-dist: compilers binary $(call modules,tests)
 lint: lint-dist
 
 lint-dist: system-tools $(call modules,tests)
-	infra/dist/actionlint.sh
+	actionlint
 	tests/node_modules/.bin/tsc --project infra/dist

@@ -26,6 +26,8 @@ node_at_least() {
   have node && have npm && [ "$(printf 'v%s\n%s\n' "$1" "$(node --version)" | sort -V | head -n 1)" = "v$1" ]
 }
 
+node_between() { node_at_least "$1" && ! node_at_least "$2"; }
+
 # Debian's and Ubuntu's own Node is too old, and a newer one must not replace it, so this one goes in the cache.
 install_node_24() {
   local releases=https://nodejs.org/dist/latest-v24.x system sum file
@@ -42,8 +44,10 @@ install_node_24() {
   mv "$work/${file%.tar.gz}" "$cache/node"
 }
 
-# Vite, which builds the admin site, sets this floor.
-get_node() { node_at_least 20.19.0 || install_node_24; }
+# What Vite and its Svelte plugin, which build the admin site, run on.
+get_node() {
+  node_at_least 24.0.0 || node_between 22.12.0 23.0.0 || node_between 20.19.0 21.0.0 || install_node_24
+}
 
 # The tests are TypeScript that Node runs as it is.
 get_node24() { node_at_least 24.2.0 || install_node_24; }
@@ -90,8 +94,24 @@ get_grid() {
   mv "$work/package/jar/$jar" "$cache/$jar"
 }
 
+# Debian has no package of it.
+install_actionlint() {
+  local version=1.7.12 file sum
+  local release=https://github.com/rhysd/actionlint/releases/download/v$version
+  if have micromamba; then conda_install actionlint && return; fi
+  if [ "$(uname)" != Linux ]; then packages actionlint "" "" actionlint && return; fi
+  get_curl
+  file="actionlint_${version}_linux_$(uname -m | sed 's/x86_64/amd64/; s/aarch64/arm64/').tar.gz"
+  read -r sum _ < <(curl -fsSL "$release/actionlint_${version}_checksums.txt" | grep "$file") || missing actionlint
+  curl -fsSL -o "$work/$file" "$release/$file"
+  verify "$work/$file" "$sum"
+  mkdir -p "$cache/bin"
+  tar -xzf "$work/$file" -C "$cache/bin" actionlint
+}
+
 get_linters() {
   have shellcheck || packages ShellCheck shellcheck shellcheck shellcheck
+  have actionlint || install_actionlint
   { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1 || rustup component add rustfmt clippy
 }
 
