@@ -1,7 +1,7 @@
 // Works under any test runner. hooks.ts is apart because it needs node:test.
 export { Child, type Env } from "./child.ts";
 export { Agent, type Args, lines, ref, type Refusal, type Reply } from "./clients/agent.ts";
-export { HttpAgent, type HttpReply, route } from "./clients/http.ts";
+export { HttpAgent, type HttpReply } from "./clients/http.ts";
 export { type Era, ERAS, McpAgent } from "./clients/mcp.ts";
 export { StdioAgent } from "./clients/stdio.ts";
 export { Grid, NODE, sharedGrid, startGrid } from "./grid.ts";

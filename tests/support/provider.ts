@@ -5,7 +5,7 @@ import Provider from "oidc-provider";
 import type { Env } from "./child.ts";
 import { freePort, Resource } from "./resource.ts";
 
-export const ADMIN_CLIENT = "gridwright-admin";
+const ADMIN_CLIENT = "gridwright-admin";
 const SCOPE = "browse";
 const ROLES: Record<string, string[]> = { operator: ["operators"], guest: [] };
 

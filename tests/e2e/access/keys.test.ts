@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { Server, until } from "../../support/index.ts";
+import { type Json, Server, until } from "../../support/index.ts";
 
 const server = await kept(Server.start());
 
-async function mint(grants) {
+async function mint(grants: object) {
   const reply = await server.request("POST", "/admin/keys", { body: { name: "agent", ...grants } });
   assert.ok(reply.ok, reply.text);
   server.leaks.forbid("a key", reply.json.key, ["log", "error", "result"]);
@@ -15,7 +15,7 @@ async function mint(grants) {
 test("a key is shown once, and stops when revoked", async () => {
   const { key, id } = await mint({ workspaces: ["a-*"], default_workspace: "a-home" });
   const listed = await server.request("GET", "/admin/keys");
-  assert.ok(listed.json.keys.some((each) => each.id === id));
+  assert.ok(listed.json.keys.some((each: Json) => each.id === id));
   assert.doesNotMatch(listed.text, /hash|gwk_/);
 
   const current = () => server.request("GET", "/browser", { token: key });
@@ -33,7 +33,7 @@ test("a key that could never work is refused with the cause", async () => {
     [{ workspaces: ["a/*"] }, /workspaces\[0\]/],
     [{ workspaces: ["a-*"], default_workspace: "b" }, /default_workspace/],
     [{ workspaces: ["a"], max_browsers: 0 }, /max_browsers must be at least 1/],
-  ]) {
+  ] as const) {
     const reply = await server.request("POST", "/admin/keys", { body: { name: "agent", ...grants } });
     assert.deepEqual([reply.status, cause.test(reply.json.error)], [400, true], reply.text);
   }
@@ -42,8 +42,8 @@ test("a key that could never work is refused with the cause", async () => {
 test("outside its patterns a key cannot tell a workspace that exists from one that does not", async () => {
   const { key: token } = await mint({ workspaces: ["a-*"] });
   await server.http({ workspace: "b-real" }).open();
-  const answers = async (workspace) => {
-    const ask = async (method, path) => (await server.request(method, path, { token, query: { workspace } })).json;
+  const answers = async (workspace: string) => {
+    const ask = async (method: string, path: string) => (await server.request(method, path, { token, query: { workspace } })).json;
     return [await ask("POST", "/mcp"), await ask("GET", "/browser")];
   };
   const real = await answers("b-real");

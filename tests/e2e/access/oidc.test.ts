@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { StreamableHTTPClientTransport, UnauthorizedError } from "@modelcontextprotocol/client";
+import { type OAuthClientProvider, StreamableHTTPClientTransport, UnauthorizedError } from "@modelcontextprotocol/client";
 import { kept } from "../../support/hooks.ts";
-import { freePort, McpAgent, Server, Site } from "../../support/index.ts";
+import { freePort, type Json, McpAgent, Server, Site } from "../../support/index.ts";
 import { OidcProvider } from "../../support/provider.ts";
 
 const site = await kept(Site.start());
@@ -11,10 +11,10 @@ const provider = await kept(OidcProvider.start(server.url));
 await server.target.restart(provider.env);
 
 /** The SDK's own OAuth client, which is told nothing but the MCP URL. */
-async function signIn(login, workspace) {
-  const held = {};
-  const redirectUrl = `${site.page("").url}`;
-  const authProvider = {
+async function signIn(login: string, workspace: string) {
+  const held: Json = {};
+  const redirectUrl = site.page("").url;
+  const authProvider: OAuthClientProvider = {
     redirectUrl,
     clientMetadata: { redirect_uris: [redirectUrl], token_endpoint_auth_method: "none", grant_types: ["authorization_code"] },
     clientInformation: () => held.client,
@@ -44,7 +44,7 @@ test("the SDK's client finds the provider, signs in and calls a tool", async () 
 
 test("a subject reaches only the workspaces that it made, until an admin frees the name", async () => {
   const [first, second] = [await signIn("first", "x"), await signIn("second", "x")];
-  const as = ({ token }, workspace) => server.http({ workspace, token });
+  const as = ({ token }: { token: string }, workspace: string) => server.http({ workspace, token });
   await as(first, "firsts").open();
   await as(first, "firsts").call("end_browser");
   await server.request("GET", "/files/uploads/a.txt/link", { query: { workspace: "tokens" } });
@@ -71,9 +71,9 @@ test("of two subjects who race for a name, one gets it", async () => {
 });
 
 test("roles decide which routes a JWT opens", async () => {
-  const statuses = async (login) => {
+  const statuses = async (login: string) => {
     const { token } = await signIn(login, "x");
-    const ask = (path) => server.request("GET", path, { token, query: { workspace: `of-${login}` } });
+    const ask = (path: string) => server.request("GET", path, { token, query: { workspace: `of-${login}` } });
     return [(await ask("/browser")).status, (await ask("/admin/keys")).status];
   };
   assert.deepEqual(await statuses("first"), [200, 403]);

@@ -4,6 +4,7 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { Stack } from "../../support/aws/stack.ts";
 import { kept } from "../../support/hooks.ts";
 import { FaultProxy, type Json, LeakCheck, McpAgent, PLANTED, ref, sharedGrid, Site, testSettings, until } from "../../support/index.ts";
+import { NEW_SESSION } from "../core/helpers.ts";
 
 const site = await kept(Site.start());
 const grid = await sharedGrid();
@@ -72,7 +73,7 @@ test("through API Gateway, an MCP client signs in on a Grid browser and takes a 
   assert.equal(Buffer.from(await png.arrayBuffer()).toString("base64"), image);
 
   const shown = await row("sign-in");
-  const { alwaysMatch } = JSON.parse(proxy.seen(/^POST \/session$/).at(-1)?.body ?? "").capabilities;
+  const { alwaysMatch } = JSON.parse(proxy.seen(NEW_SESSION).at(-1)?.body ?? "").capabilities;
   assert.deepEqual(shown.sent.map(({ key }: Json) => key), Object.keys(alwaysMatch));
   assert.equal(shown.ran.node, "test-node");
   const records = (await stack.emulator.items(stack.outputs.RecordsTable)).filter((item) => item.body?.S.includes(shown.session_id));

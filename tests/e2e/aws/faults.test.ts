@@ -4,6 +4,7 @@ import { isDynamoDb } from "../../support/aws/usage.ts";
 import { kept } from "../../support/hooks.ts";
 import { type Exchange, type Fault, type HttpAgent, type Refusal, Server, Site, until } from "../../support/index.ts";
 import type { FunctionsTarget } from "../../support/targets/functions.ts";
+import { NEW_SESSION } from "../core/helpers.ts";
 
 const site = await kept(Site.start());
 const server = await kept(Server.start({ target: "functions" }));
@@ -153,7 +154,7 @@ test("an open that the Grid refuses, or never answers, is a 503 and is asked for
   await server.target.restart({ GRID_OPEN_TIMEOUT: "2" });
   for (const [fault, code] of [["refuse", "grid_unavailable"], [{ slow: NEVER }, "no_node_took"]] as const) {
     const before = server.asked().length;
-    using _ = server.proxy.inject(/^POST \/session$/, fault);
+    using _ = server.proxy.inject(NEW_SESSION, fault);
     const refusal = await server.http().refused("open_session", { headless: true });
     assert.deepEqual([refusal.status, refusal.code, server.asked().length], [503, code, before + 1], refusal.error);
   }

@@ -5,6 +5,7 @@ import { dynamoUsage, isDynamoDb } from "../../support/aws/usage.ts";
 import { kept } from "../../support/hooks.ts";
 import { type Env, ref, Server, Site, TOKENS, until } from "../../support/index.ts";
 import type { FunctionsTarget } from "../../support/targets/functions.ts";
+import { NEW_SESSION } from "../core/helpers.ts";
 
 const site = await kept(Site.start());
 const server = await kept(Server.start({ target: "functions" }));
@@ -57,7 +58,7 @@ function isRenewal(body: string): boolean {
 test("progress streams to an MCP client while its open is still waiting", async () => {
   await using agent = await server.mcp();
   const heard = Promise.withResolvers<void>();
-  using _ = server.proxy.inject(/^POST \/session$/, { slow: heard.promise });
+  using _ = server.proxy.inject(NEW_SESSION, { slow: heard.promise });
   const reply = await agent.attempt("open_session", { headless: true }, { onprogress: () => heard.resolve() });
   assert.ok(reply.ok, reply.text);
   await agent.call("end_browser");

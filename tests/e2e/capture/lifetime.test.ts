@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { describe, test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { type BinaryTarget, type Json, scratch, Server, Site, until } from "../../support/index.ts";
+import { type BinaryTarget, type Json, Server, Site, until } from "../../support/index.ts";
+import { secretsFolder } from "../signin/fixtures.ts";
 import { finished, Puppet, read, texts } from "./helpers.ts";
 
 const site = await kept(Site.start());
@@ -77,11 +78,8 @@ describe("a capture's life", { concurrency: true }, () => {
 
   test("a typed secret is in nothing that is stored or served", async () => {
     const value = "p@ss word/é-planted";
-    const folder = scratch("secrets");
-    mkdirSync(path.join(folder, "shop"));
-    writeFileSync(path.join(folder, "shop/pin"), value);
-    writeFileSync(path.join(folder, "shop/_allowed_urls"), site.origin);
-    await using server = await start({ SECRETS_DIRS: folder });
+    const SECRETS_DIRS = secretsFolder({ shop: { pin: value, _allowed_urls: site.origin } });
+    await using server = await start({ SECRETS_DIRS });
     const agent = server.http();
     const echo = site.page((visit, response) => response.end(visit.body));
     const form = site.page(`<input onchange="

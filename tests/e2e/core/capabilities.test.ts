@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { majorVersion, PLANTED, QUIET_CHROME, Server } from "../../support/index.ts";
-import { assertError, wouldAsk } from "./helpers.ts";
+import { type Json, majorVersion, PLANTED, QUIET_CHROME, Server } from "../../support/index.ts";
+import { assertError, NEW_SESSION, wouldAsk } from "./helpers.ts";
 
 const CONFIG = {
   "team:pool": "a",
@@ -62,7 +62,7 @@ describe("what reaches the Grid", () => {
 
     const { sent } = await server.row(agent.workspace);
     assert.deepEqual(
-      sent.map(({ key, sources }) => `${key} ${sources}`),
+      sent.map(({ key, sources }: Json) => `${key} ${sources}`),
       [
         "browserName option",
         "acceptInsecureCerts option",
@@ -74,7 +74,7 @@ describe("what reaches the Grid", () => {
         ...Object.keys(FLOW).map((key) => `${key} flow`),
       ],
     );
-    const unmasked = sent.filter(({ key }) => !/key|token|chromeOptions/.test(key));
+    const unmasked = sent.filter(({ key }: Json) => !/key|token|chromeOptions/.test(key));
     for (const { key, value } of unmasked) assert.deepEqual(value, server.asked().at(-1)[key]);
   });
 
@@ -105,7 +105,7 @@ describe("what reaches the Grid", () => {
 
   test("is alwaysMatch and nothing more, under the Grid's credentials", async () => {
     await wouldAsk(server, server.http());
-    const { body, headers } = server.proxy.seen(/^POST \/session$/).at(-1)!;
+    const { body, headers } = server.proxy.seen(NEW_SESSION).at(-1)!;
     // An empty firstMatch entry is the standard's default, and adds nothing.
     assert.deepEqual(JSON.parse(body), { capabilities: { alwaysMatch: server.asked().at(-1), firstMatch: [{}] } });
     assert.equal(headers.authorization, `Basic ${btoa(`tester:${PLANTED.grid}`)}`);

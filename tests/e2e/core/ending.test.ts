@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { Server, Site, until } from "../../support/index.ts";
+import { type Json, Server, Site, until } from "../../support/index.ts";
 import { assertError, holdCall, NEW_SESSION } from "./helpers.ts";
 
 const site = await kept(Site.start());
@@ -64,7 +64,7 @@ test("end_browser takes no turn, and cuts short the running call and the one beh
   assert.equal((await held.reply).ok, false);
   assertError(await behind, "400 no_browser");
   const { calls } = (await server.request("GET", `/admin/workspaces/${agent.workspace}/activity`)).json;
-  assert.deepEqual(calls.map(({ tool }) => tool).sort(), ["end_browser", "open_session", "outline"]);
+  assert.deepEqual(calls.map(({ tool }: Json) => tool).sort(), ["end_browser", "open_session", "outline"]);
   assertError(await agent.refused("outline"), "400 no_browser");
   assert.equal(server.sessionIds().length, made);
   assert.equal((await agent.open()).previous_call, undefined);

@@ -15,7 +15,7 @@ const uploadLink = async (agent: HttpAgent, name: string) =>
 const text = async (url: string) => (await fetch(url)).text();
 
 /** Stores a file with no browser, through an upload link. */
-async function store(agent: HttpAgent, name: string, body: string | Buffer): Promise<Json> {
+async function store(agent: HttpAgent, name: string, body: string | Buffer<ArrayBuffer>): Promise<Json> {
   const { url, uri } = await uploadLink(agent, name);
   assert.equal((await fetch(url, { method: "PUT", body })).status, 200);
   return (await entry(agent, uri)).json;
@@ -64,7 +64,7 @@ describe("with a browser", async () => {
     const clicked = await agent.call("interact", { url: page.url, action: "click", selector: "a" });
     await until("the warning", async () => tells(clicked) || tells(await agent.call("outline")));
     assert.ok(!tells(await agent.call("outline")));
-    assert.ok((await list(agent, "/files/downloads")).files.every(({ name }) => name !== "huge.bin"));
+    assert.ok((await list(agent, "/files/downloads")).files.every(({ name }: Json) => name !== "huge.bin"));
   });
 
   test("files outlive the browser", async () => {
@@ -82,7 +82,7 @@ test("listings come in pages, and give each file once", async () => {
   for (let cursor = {}; ;) {
     const { files, next } = await list(agent, "/files", { limit: "7", ...cursor });
     assert.ok(files.length <= 7);
-    seen.push(...files.map(({ uri }) => uri));
+    seen.push(...files.map(({ uri }: Json) => uri));
     if (!next) break;
     cursor = { cursor: next };
   }
@@ -95,7 +95,7 @@ test("listings come in pages, and give each file once", async () => {
   const mcp = await server.mcp({ workspace: agent.workspace });
   const { contents } = await mcp.client.readResource({ uri: "workspace://files/kept" });
   assert.deepEqual(
-    JSON.parse((contents[0] as { text: string }).text).files.map(({ uri }) => uri),
+    JSON.parse((contents[0] as { text: string }).text).files.map(({ uri }: Json) => uri),
     [keptOne.uri],
   );
 });
@@ -189,7 +189,7 @@ test("links and files expire, but kept files outlive them, the record and a rest
   await until("the file to expire", async () => (await entry(agent, uri)).status === 404);
   await brief.target.restart();
   assert.deepEqual(
-    (await list(agent)).files.map(({ uri }) => uri),
+    (await list(agent)).files.map(({ uri }: Json) => uri),
     [copy.uri],
   );
   assert.equal(await text((await entry(agent, copy.uri)).json.url), "brief");

@@ -37,6 +37,9 @@ export const gridFailure = (message: string): { status: number; body: Json } => 
   body: { value: { error: "session not created", message, stacktrace: "" } },
 });
 
+/** Ends the server's newest browser behind its back. */
+export const loseBrowser = (server: Server): Promise<void> => server.grid.quit(server.sessionIds().at(-1)!);
+
 /** What an open asks of the Grid, at no cost of a browser: the proxy turns the request down. */
 export async function wouldAsk(server: Server, agent: Agent, args: Args = {}): Promise<Json> {
   const before = server.asked().length;

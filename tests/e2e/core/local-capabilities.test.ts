@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { majorVersion, scratch, Server } from "../../support/index.ts";
+import { type Json, majorVersion, scratch, Server } from "../../support/index.ts";
 import { assertError, twin } from "./helpers.ts";
 
 const server = await kept(Server.start({ grid: false, env: { RECORDING_ENABLED: "true", LOCAL_MAX_BROWSERS: "2" } }));
@@ -14,10 +14,10 @@ test("local drivers get no se: key, and --no-sandbox only as root", async () => 
   });
   const { sent } = await server.row(agent.workspace);
   assert.deepEqual(
-    sent.filter(({ key }) => key.startsWith("se:")),
+    sent.filter(({ key }: Json) => key.startsWith("se:")),
     [],
   );
-  const { args } = sent.find(({ key }) => key === "goog:chromeOptions").value;
+  const { args } = sent.find(({ key }: Json) => key === "goog:chromeOptions").value;
   assert.ok(args.includes("--lang=fr"));
   assert.equal(args.includes("--no-sandbox"), process.getuid?.() === 0);
 });

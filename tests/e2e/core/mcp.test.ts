@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { globSync, readFileSync } from "node:fs";
 import { describe, test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { Child, ERAS, FaultProxy, ROOT, scratch, Server, Site, TOKENS } from "../../support/index.ts";
+import { Child, ERAS, FaultProxy, type Json, ROOT, scratch, Server, Site, TOKENS } from "../../support/index.ts";
 
 const site = await kept(Site.start());
 const server = await kept(Server.start());
@@ -19,7 +19,7 @@ const SCENARIOS = {
 };
 const NEEDS_FIXTURE = /^Not testable: server does not list the diagnostic tool 'test_/;
 
-async function conform(scenario: string, era: string) {
+async function conform(scenario: string, era: string): Promise<Json[]> {
   const suite = `${ROOT}/tests/node_modules/@modelcontextprotocol/conformance/dist/index.js`;
   const results = scratch("conformance");
   const options = ["--url", `${authorized.url}/mcp`, "--scenario", scenario, "--spec-version", era, "-o", results];

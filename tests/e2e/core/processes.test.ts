@@ -87,7 +87,7 @@ test("SIGTERM stops the server cleanly", async () => {
 test("a spare browser goes to one identical open, and to no other", async () => {
   await using server = await Server.start({ grid: false, env: { LOCAL_SPARE: "true" } });
   const running = () => profiles(descendants((server.target as BinaryTarget).child.process.pid));
-  const nextSpare = (inUse) => until("a spare", () => running().find((profile) => !inUse.includes(profile)));
+  const nextSpare = (inUse: string[]) => until("a spare", () => running().find((profile) => !inUse.includes(profile)));
   const [first, second] = [server.http(), server.http()];
   await first.open();
   await first.call("end_browser");

@@ -1,17 +1,14 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { type HttpAgent, Server, Site, until } from "../../support/index.ts";
+import { Server, Site, until } from "../../support/index.ts";
+import { reaped } from "../signin/fixtures.ts";
 import { holdCall, twin } from "./helpers.ts";
 
 const IDLE = 5;
 const HASTY = { REAPER_INTERVAL: "1", SESSION_IDLE_TIMEOUT: `${IDLE}` };
 const site = await kept(Site.start());
 const home = site.page("<title>Home</title>");
-
-// Polling here also shows that reading the workspace does not keep its browser alive.
-const reaped = (agent: HttpAgent) =>
-  until("the reaper to end the browser", async () => (await agent.current()).live === false);
 
 describe("the reaper", { concurrency: true }, () => {
   test("ends an idle browser, and spares one in a call and one that is not ours", async () => {

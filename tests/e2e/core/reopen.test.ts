@@ -2,12 +2,11 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { kept } from "../../support/hooks.ts";
 import { BROWSERS, lines, ref, Server, Site } from "../../support/index.ts";
-import { assertError, holdCall, refusalOf } from "./helpers.ts";
+import { assertError, holdCall, loseBrowser, refusalOf } from "./helpers.ts";
 
 const site = await kept(Site.start());
 const server = await kept(Server.start({ grid: true }));
 const FORM = `<title>Form</title><input aria-label="Note"><button onclick="report('sent')">Send</button>`;
-const lose = () => server.grid.quit(server.sessionIds().at(-1)!);
 
 for (const browser of BROWSERS) {
   test(`a lost ${browser} is opened again as it was, the call acts, and it says so once`, async () => {
@@ -16,7 +15,7 @@ for (const browser of BROWSERS) {
     await agent.open({ browser, capabilities: { "team:pool": "a" } });
     const oldRef = ref(await agent.call("outline", { url: page.url }), '"Send"');
     const [asked, lost] = [server.asked().at(-1), server.sessionIds().at(-1)];
-    await lose();
+    await loseBrowser(server);
 
     // A connection without the first one's defaults: a reopen replays those too.
     const plain = server.http({ workspace: agent.workspace });
@@ -41,7 +40,7 @@ test("more input for a page that lost its input is a 409 with the new outline", 
   const page = site.page(FORM);
   await agent.open({ url: page.url });
   await agent.call("write", { selector: "input", text: "will be lost" });
-  await lose();
+  await loseBrowser(server);
   const refusal = await agent.attempt("interact", { action: "click", selector: "button" });
   assertError(refusalOf(refusal), "409 reopened");
   assert.match(refusal.text, /Note.*Send/s);
@@ -49,7 +48,7 @@ test("more input for a page that lost its input is a 409 with the new outline", 
   assert.equal((await agent.call("write", { selector: "input", text: "again" })).reopened, undefined);
 
   // A read gives the page nothing, so it goes ahead.
-  await lose();
+  await loseBrowser(server);
   const outline = await agent.call("outline");
   assert.equal(outline.reopened.cause, "lost");
   assert.match(lines(outline).join(), /Send/);
@@ -61,7 +60,7 @@ test("input on an earlier page does not hold a reopen back", async () => {
   await agent.open({ url: site.page(`<input><a href="${next.url}">Next</a>`).url });
   await agent.call("write", { selector: "input", text: "left behind" });
   await agent.call("interact", { action: "click", selector: "a" });
-  await lose();
+  await loseBrowser(server);
   assert.equal((await agent.call("interact", { action: "click", selector: "button" })).reopened.cause, "lost");
   assert.deepEqual(await next.reported(), ["sent"]);
 });
@@ -70,7 +69,7 @@ test("an action whose browser dies under it is not repeated", async () => {
   await using agent = server.http();
   await agent.open({ url: site.page(FORM).url });
   const held = await holdCall(site, agent);
-  await lose();
+  await loseBrowser(server);
   assertError(refusalOf(await held.reply), "503", /unknown/);
   assert.equal((await agent.call("outline")).reopened.cause, "lost");
   assert.equal(held.runs(), 1);

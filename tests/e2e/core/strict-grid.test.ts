@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { kept } from "../../support/hooks.ts";
 import { BROWSERS, Server, Site, startGrid, until } from "../../support/index.ts";
-import { assertError } from "./helpers.ts";
+import { assertError, NEW_SESSION } from "./helpers.ts";
 
 // The Grid takes no session timeout under 10 s, and its queue's clock also runs while a browser starts.
 const [SESSION_TIMEOUT, QUEUE_TIMEOUT] = [10, 20];
@@ -19,7 +19,7 @@ describe("a Grid with short timeouts", { concurrency: true }, () => {
       "it asked for chrome 12",
       /troubleshooting/i,
     );
-    assert.equal(server.proxy.seen(/^POST \/session$/)[0].status, 500);
+    assert.equal(server.proxy.seen(NEW_SESSION)[0].status, 500);
   });
 
   test("reaps a browser that is only looked at, and spares one that our reaper pings", async () => {
@@ -39,9 +39,9 @@ describe("a Grid with short timeouts", { concurrency: true }, () => {
     assert.equal(pinging.sessionIds().length, 1);
   });
 
-  // Elsewhere a headful browser needs no X display.
-  for (const browser of process.platform === "linux" ? BROWSERS : []) {
-    test(`cannot start a headful ${browser}, and the error says that headless needs no display`, async () => {
+  const skip = process.platform !== "linux" && "only on Linux does a headful browser need an X display";
+  for (const browser of BROWSERS) {
+    test(`cannot start a headful ${browser}, and the error says that headless needs no display`, { skip }, async () => {
       await using server = await Server.start({ grid });
       assertError(
         await server.http().refused("open_session", { browser }),

@@ -3,14 +3,13 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { kept } from "../../support/hooks.ts";
 import { Server, Site, until } from "../../support/index.ts";
-import { assertError } from "../core/helpers.ts";
+import { assertError, loseBrowser } from "../core/helpers.ts";
 import { click, go, outcome, script, write } from "./steps.ts";
 
 const site = await kept(Site.start());
 const server = await kept(Server.start({ grid: true }));
 const agent = server.http();
 const FORM = `<input aria-label="Note"><button onclick="report('sent')">Send</button>`;
-const lose = () => server.grid.quit(server.sessionIds().at(-1)!);
 
 /** Starts a run of three steps, and returns while its second one is waiting in the page. */
 async function heldRun() {
@@ -40,7 +39,7 @@ test("it stops at its next step for an operator who is waiting to take control",
 
 test("a browser lost in the middle fails that step, and nothing is repeated", async () => {
   const { page, gate, reply, release } = await heldRun();
-  await lose();
+  await loseBrowser(server);
   const { json: report } = await reply;
   release();
   assert.deepEqual([outcome(report), report.steps[1].code], ["failed 2/3", "outcome_unknown"]);
@@ -51,7 +50,7 @@ test("a lost browser is reopened for a flow that loads its own page, but not to 
   const page = site.page(FORM);
   const report = await agent.call("run_flow", { steps: [go(page.url), write("input", "soon lost")] });
   assert.deepEqual([outcome(report), report.reopened.cause], ["ok 2/2", "lost"]);
-  await lose();
+  await loseBrowser(server);
   assertError(await agent.refused("run_flow", { steps: [click("button")] }), "409 reopened");
   assert.deepEqual(page.reports, []);
 });

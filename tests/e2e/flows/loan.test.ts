@@ -1,11 +1,12 @@
 // The manual's sample flow, which types a secret: by the tools, as a global flow, and from the command line.
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { kept } from "../../support/hooks.ts";
 import { ROOT, scratch, Server, Site, testSettings } from "../../support/index.ts";
 import { run } from "../core/helpers.ts";
+import { secretsFolder } from "../signin/fixtures.ts";
 import { go, outcome, script, step } from "./steps.ts";
 
 const FILE = path.join(import.meta.dirname, "loan.yaml");
@@ -22,10 +23,7 @@ site.page(
 );
 site.page(`<p class="due">3 March`, "/loans/007");
 
-const SECRETS_DIRS = scratch("secrets");
-mkdirSync(path.join(SECRETS_DIRS, "library"));
-writeFileSync(path.join(SECRETS_DIRS, "library/pin"), PIN);
-writeFileSync(path.join(SECRETS_DIRS, "library/_allowed_urls"), site.origin);
+const SECRETS_DIRS = secretsFolder({ library: { pin: PIN, _allowed_urls: site.origin } });
 
 const server = await kept(Server.start({ target: "local", env: { SECRETS_DIRS } }));
 server.leaks.forbid("the secret", PIN, ["log", "error", "result", "admin"]);

@@ -1,11 +1,10 @@
 // A job is done once by refs, saved from the history, and replayed in the other browser.
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
-import path from "node:path";
 import { test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { BinaryTarget, lines, ref, Server, Site, until } from "../../support/index.ts";
+import { lines, ref, Server, Site, until } from "../../support/index.ts";
+import { assertNotStored, stored } from "../../support/stored.ts";
 import { assertError } from "../core/helpers.ts";
 import { click, outcome, script, write } from "./steps.ts";
 
@@ -108,13 +107,8 @@ test("a password is stored nowhere, however it was typed, and Activity shows no 
   const { text: activity } = await server.request("GET", `/admin/workspaces/${agent.workspace}/activity`);
   assert.match(activity, /run_flow/);
   assert.doesNotMatch(activity, new RegExp(`${PASSWORD}|costs|"ada"|§`));
-  if (!(server.target instanceof BinaryTarget)) return;
-  const data = server.target.env.DATA_DIR!;
-  const files = readdirSync(data, { recursive: true, withFileTypes: true })
-    .filter((file) => file.isFile() && /^records|\.yaml$/.test(file.name))
-    .map((file) => readFileSync(path.join(file.parentPath, file.name)));
-  assert.ok(files.some((bytes) => bytes.includes("costs ${price}")));
-  assert.ok(!files.some((bytes) => bytes.includes(PASSWORD)));
+  assert.ok([...(await stored(server)).values()].some((content) => content.includes("costs ${price}")));
+  await assertNotStored(server, [PASSWORD]);
 });
 
 test("what the history cannot give is refused, and the flow of that name stays", async () => {

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { parse } from "yaml";
 import { kept } from "../../support/hooks.ts";
 import { type Args, freePort, type Refusal, ROOT, scratch, Server, Site, until } from "../../support/index.ts";
-import { gridFailure, NEW_SESSION, run } from "../core/helpers.ts";
+import { gridFailure, loseBrowser, NEW_SESSION, run } from "../core/helpers.ts";
 
 const site = await kept(Site.start());
 const server = await kept(Server.start({ grid: true }));
@@ -58,7 +58,6 @@ test("each error that it quotes is one that the server really gives, with that c
     using _fault = server.proxy.inject(NEW_SESSION, gridFailure(message));
     await refused("open_session", args);
   };
-  const lose = () => server.grid.quit(server.sessionIds().at(-1)!);
 
   const refusedKeys = troubleshooting.split("| Refused key")[1].split("##")[0];
   for (const [keys, instead] of matches(refusedKeys, /^\| (`.*?) \| (.*) \|$/gm)) {
@@ -91,7 +90,7 @@ test("each error that it quotes is one that the server really gives, with that c
   const gate = site.page(() => undefined);
   const cutShort = refused("execute_script", { script: `await fetch("${gate.url}")` });
   await until("the script to run", () => gate.visits.length);
-  await lose();
+  await loseBrowser(server);
   await cutShort;
   await refused("write", { selector: "input", text: "a" });
 

@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { kept } from "../../support/hooks.ts";
 import { BinaryTarget, BROWSERS, type HttpAgent, type Json, Server, Site, until } from "../../support/index.ts";
-import { assertNotStored, forbidTraces, MARK, member, PASSWORD, privateBlobs, reaped, secret, secretsFolder, TRACES } from "./fixtures.ts";
+import { assertNotStored, privateBlobs } from "../../support/stored.ts";
+import { forbidTraces, MARK, member, PASSWORD, reaped, secret, secretsFolder, summary, TRACES } from "./fixtures.ts";
 
 const [shop, bank] = [await kept(Site.start()), await kept(Site.start({ host: "localhost" }))];
 const HASTY = { REAPER_INTERVAL: "1", SESSION_IDLE_TIMEOUT: "4" };
-const summary = async (agent: HttpAgent) => (await agent.request("GET", "/browser/site-data")).json;
 
 /** Signs in to the bank in t1 and to the shop in t3, which is current, and leaves a dialog up. */
 async function signInWithTabs(agent: HttpAgent, browser: string) {

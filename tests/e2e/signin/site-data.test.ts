@@ -2,13 +2,13 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { kept } from "../../support/hooks.ts";
 import { type HttpAgent, Server, Site } from "../../support/index.ts";
-import { assertNotStored, member, privateBlobs } from "./fixtures.ts";
+import { assertNotStored, privateBlobs } from "../../support/stored.ts";
+import { member, summary } from "./fixtures.ts";
 
 const [shop, bank] = [await kept(Site.start()), await kept(Site.start({ host: "localhost" }))];
 const server = await kept(Server.start());
 const blanks = [shop, bank].map((site) => site.page("", "/.gridwright-site-data"));
 const title = async (agent: HttpAgent, url: string): Promise<string> => (await agent.call("navigate", { url })).title;
-const summary = async (agent: HttpAgent) => (await agent.request("GET", "/browser/site-data")).json;
 
 describe("saved site data", { concurrency: true }, () => {
   for (const [from, to] of [["chrome", "firefox"], ["firefox", "chrome"]]) {

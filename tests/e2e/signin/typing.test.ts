@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
 import { kept } from "../../support/hooks.ts";
 import { BROWSERS, type Json, type Page, ref, Server, Site, until } from "../../support/index.ts";
-import { assertNotStored, currentCodes, forbidTraces, MARK, PASSWORD, secret, secretsFolder, SEED, TRACES } from "./fixtures.ts";
+import { assertNotStored } from "../../support/stored.ts";
+import { currentCodes, forbidTraces, MARK, PASSWORD, secret, secretsFolder, SEED, TRACES } from "./fixtures.ts";
 
 const shop = await kept(Site.start());
 const foreign = await kept(Site.start({ host: "localhost" }));

@@ -19,7 +19,7 @@ export interface HttpReply extends Reply {
 export type Requester = (method: string, path: string, options?: RequestOptions) => Promise<HttpReply>;
 
 /** A tool's method, path and body, written out here so that the server's own table is checked, not trusted. */
-export function route(tool: string, args: Args): [method: string, path: string, body?: Args] {
+function route(tool: string, args: Args): [method: string, path: string, body?: Args] {
   const { action, name, uri, ...rest } = args;
   switch (tool) {
     case "open_session":
