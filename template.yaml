@@ -35,7 +35,7 @@ Parameters:
     Type: String
     Default: ""
   MemorySize:
-    Description: Megabytes for each function. Lambda's CPU share grows with it.
+    Description: Megabytes for each function but the monitor. Lambda's CPU share grows with it.
     Type: Number
     Default: 512
     MinValue: 128
@@ -567,8 +567,8 @@ Resources:
           - PathPattern: /links/*
             TargetOriginId: api
             ViewerProtocolPolicy: https-only
-            CachePolicyId: 4135ea2d-6df8-44a3-9df3-4b5a84be39ad
-            OriginRequestPolicyId: b689b0a8-53d0-40ab-baf2-68738e2966ac
+            CachePolicyId: 4135ea2d-6df8-44a3-9df3-4b5a84be39ad # AWS's CachingDisabled
+            OriginRequestPolicyId: b689b0a8-53d0-40ab-baf2-68738e2966ac # AWS's AllViewerExceptHostHeader
 
   # Logs and alarms
 
