@@ -1,5 +1,8 @@
 //! Builds the admin site in `ui/`, and writes the table of its files that `site.rs` includes.
 
+#[path = "../../shared/build_node.rs"]
+mod build_node;
+
 use flate2::{Compression, write::GzEncoder};
 use std::{
     env,
@@ -7,7 +10,6 @@ use std::{
     fs,
     io::Write,
     path::{Path, PathBuf},
-    process::Command,
 };
 
 const SITE: &str = "../../ui";
@@ -26,13 +28,9 @@ fn main() {
 fn embed() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let built = out.join("site");
-    let modified =
-        |file: &str| fs::metadata(Path::new(SITE).join(file)).and_then(|file| file.modified()).ok();
-    // npm writes the second file when an install has finished.
-    if modified("package-lock.json") > modified("node_modules/.package-lock.json") {
-        npm(&["ci", "--ignore-scripts", "--no-audit", "--no-fund"])?;
-    }
-    npm(&["run", "build", "--", "--emptyOutDir", "--outDir", &built.to_string_lossy()])?;
+    let vite = ["run", "build", "--", "--emptyOutDir", "--outDir", &built.to_string_lossy()];
+    build_node::install(Path::new(SITE))?;
+    build_node::run(Path::new(SITE), build_node::NPM, &vite)?;
 
     let mut table = String::new();
     for folder in ["", "assets/"] {
@@ -50,17 +48,4 @@ fn embed() -> Result<(), Box<dyn Error>> {
         }
     }
     Ok(fs::write(out.join("site.rs"), format!("&[{table}]"))?)
-}
-
-fn npm(args: &[&str]) -> Result<(), String> {
-    let output =
-        Command::new("npm").args(args).current_dir(SITE).output().map_err(|error| format!("npm: {error}"))?;
-    if output.status.success() {
-        return Ok(());
-    }
-    Err(format!(
-        "`npm {}` failed: {}",
-        args.join(" "),
-        String::from_utf8_lossy(&output.stderr).replace('\n', " ")
-    ))
 }
