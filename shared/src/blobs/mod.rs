@@ -77,14 +77,6 @@ pub trait Blobs: Send + Sync {
 
 impl dyn Blobs {
     pub async fn list_all(&self, prefix: &str) -> Result<Vec<Blob>> {
-        let (mut blobs, mut after) = (Vec::new(), None);
-        loop {
-            let page = self.list(Span::new(prefix, 1000).after(after)).await?;
-            blobs.extend(page.items);
-            after = page.next;
-            if after.is_none() {
-                return Ok(blobs);
-            }
-        }
+        Paged::all(prefix, |span| self.list(span)).await
     }
 }

@@ -1,6 +1,6 @@
 //! Read, decide, write: for an item that several writers change without a lease.
 
-use super::{Change, Condition, Item, Key, Records, Span};
+use super::{Change, Condition, Item, Key, Records};
 use crate::error::{Error, Result};
 
 const ATTEMPTS: usize = 20;
@@ -24,18 +24,5 @@ impl dyn Records {
             item = written.found;
         }
         Err(Error::records("an item kept changing"))
-    }
-
-    /// Every key on a shelf.
-    pub async fn shelf_all(&self, shelf: &str) -> Result<Vec<Key>> {
-        let (mut keys, mut after) = (Vec::new(), None);
-        loop {
-            let page = self.shelf(shelf, Span::new("", 500).after(after)).await?;
-            keys.extend(page.items);
-            after = page.next;
-            if after.is_none() {
-                return Ok(keys);
-            }
-        }
     }
 }

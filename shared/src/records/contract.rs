@@ -89,24 +89,16 @@ async fn pages_in_order(records: &(dyn Records + 'static)) {
         records.put(&Key::new("paged", *name), content("{}")).await.unwrap();
         records.put(&Key::new(*name, "state"), content("{}").on_shelf("paged")).await.unwrap();
     }
-    let (mut sorts, mut partitions, mut after) = (Vec::new(), Vec::new(), None);
-    loop {
-        let page = records.query("paged", Span::new("b", 2).after(after)).await.unwrap();
+    let by_two = |span: Span| Span { limit: 2, ..span };
+    let query = async |span| {
+        let page = records.query("paged", by_two(span)).await?;
         assert!(page.items.len() <= 2);
-        sorts.extend(page.items.into_iter().map(|item| item.key.sort));
-        after = page.next;
-        if after.is_none() {
-            break;
-        }
-    }
-    loop {
-        let page = records.shelf("paged", Span::new("b", 2).after(after)).await.unwrap();
-        partitions.extend(page.items.into_iter().map(|key| key.partition));
-        after = page.next;
-        if after.is_none() {
-            break;
-        }
-    }
+        Ok(page)
+    };
+    let items = Paged::all("b", query).await.unwrap();
+    let keys = Paged::all("b", |span| records.shelf("paged", by_two(span))).await.unwrap();
+    let sorts: Vec<String> = items.into_iter().map(|item| item.key.sort).collect();
+    let partitions: Vec<String> = keys.into_iter().map(|key| key.partition).collect();
     assert_eq!(sorts, names[1..6]);
     assert_eq!(partitions, names[1..6]);
     assert_eq!(records.query_all("paged", "").await.unwrap().len(), names.len());

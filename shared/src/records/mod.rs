@@ -7,12 +7,14 @@ pub mod contract;
 mod document;
 #[cfg(feature = "aws")]
 mod dynamodb;
+mod paging;
 #[cfg(feature = "local")]
 mod sqlite;
 
 pub use document::{decode, encode};
 #[cfg(feature = "aws")]
 pub use dynamodb::DynamoDb;
+pub use paging::{Paged, Span};
 #[cfg(feature = "local")]
 pub use sqlite::Sqlite;
 
@@ -132,32 +134,6 @@ pub struct Written {
     pub found: Option<Item>,
 }
 
-/// Where a listing starts, and how much of it to give.
-#[derive(Debug, Clone, Default)]
-pub struct Span {
-    pub prefix: String,
-    /// The `next` of the page before.
-    pub after: Option<String>,
-    pub limit: usize,
-}
-
-impl Span {
-    pub fn new(prefix: impl Into<String>, limit: usize) -> Self {
-        Self { prefix: prefix.into(), after: None, limit }
-    }
-
-    pub fn after(self, after: Option<String>) -> Self {
-        Self { after, ..self }
-    }
-}
-
-/// A page may be short, or empty, and still have a `next`.
-#[derive(Debug)]
-pub struct Paged<T> {
-    pub items: Vec<T>,
-    pub next: Option<String>,
-}
-
 #[async_trait]
 pub trait Records: Send + Sync {
     /// A consistent read.
@@ -195,14 +171,11 @@ impl dyn Records {
 
     /// Every item of a partition under a prefix, expired or not.
     pub async fn query_all(&self, partition: &str, prefix: &str) -> Result<Vec<Item>> {
-        let (mut items, mut after) = (Vec::new(), None);
-        loop {
-            let page = self.query(partition, Span::new(prefix, 1000).after(after)).await?;
-            items.extend(page.items);
-            after = page.next;
-            if after.is_none() {
-                return Ok(items);
-            }
-        }
+        Paged::all(prefix, |span| self.query(partition, span)).await
+    }
+
+    /// Every key on a shelf.
+    pub async fn shelf_all(&self, shelf: &str) -> Result<Vec<Key>> {
+        Paged::all("", |span| self.shelf(shelf, span)).await
     }
 }
