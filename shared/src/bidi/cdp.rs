@@ -3,7 +3,7 @@
 use super::{Bidi, commands, context::ContextId};
 use crate::webdriver::DriverError;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 commands! {
     GetSession<'_> => "goog:cdp.getSession" -> CdpSession;
@@ -23,6 +23,7 @@ pub struct CdpSession {
 #[derive(Serialize)]
 pub struct SendCommand<'a> {
     pub method: &'a str,
+    pub params: Value,
     /// None for the browser as a whole.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub session: Option<&'a str>,
@@ -38,6 +39,6 @@ pub struct Answer {
 pub async fn announce_contexts(bidi: &Bidi, tab: &ContextId) -> Result<(), DriverError> {
     let session = bidi.send(GetSession { context: tab }).await?.session;
     let [off, on] = ["Runtime.disable", "Runtime.enable"]
-        .map(|method| bidi.send(SendCommand { method, session: Some(&session) }));
+        .map(|method| bidi.send(SendCommand { method, params: json!({}), session: Some(&session) }));
     off.await.and(on.await).map(drop)
 }

@@ -12,7 +12,7 @@ use crate::{
 use serde_json::{Value, json};
 use std::time::Duration;
 
-const EVENTS: Subscribe = Subscribe { events: &["browsingContext"] };
+const EVENTS: Subscribe = Subscribe::to(&["browsingContext"]);
 /// How long a silent page is given before a dialog is suspected. On Chrome the classic command that finds one waits
 /// for a page that is still loading, and holds up every command behind it, so there it is a last resort.
 const SUSPICION: Duration = Duration::from_millis(400);

@@ -8,6 +8,7 @@ use crate::{
     bidi::{
         Bidi, Event, commands,
         context::{Close, ContextId, CreateBehind},
+        session::{Subscribe, Subscription, Unsubscribe},
     },
     error::{Error, PageFault, Result},
     webdriver::DriverError,
@@ -22,24 +23,9 @@ use tokio::sync::mpsc::UnboundedReceiver;
 const EMPTY_PAGE: &str = r#"<!doctype html><link rel="icon" href="data:,">"#;
 
 commands! {
-    Subscribe => "session.subscribe" -> Subscription;
-    Unsubscribe => "session.unsubscribe" -> IgnoredAny;
     AddIntercept => "network.addIntercept" -> Intercept;
     Intercept => "network.removeIntercept" -> IgnoredAny;
     ProvideResponse => "network.provideResponse" -> IgnoredAny;
-}
-
-#[derive(Serialize)]
-struct Subscribe(Value);
-
-#[derive(Deserialize)]
-struct Subscription {
-    subscription: String,
-}
-
-#[derive(Serialize)]
-struct Unsubscribe {
-    subscriptions: [String; 1],
 }
 
 #[derive(Serialize)]
@@ -69,8 +55,7 @@ impl Visitor {
             Some(tab) => (false, tab),
             None => (true, bidi.send(CreateBehind::TAB).await?.context),
         };
-        let subscribed =
-            bidi.send(Subscribe(json!({"events": ["network.beforeRequestSent"], "contexts": [tab]})));
+        // Made first, so that dropping it undoes whatever has been done.
         let mut visitor = Self {
             bidi: bidi.clone(),
             tab,
@@ -79,7 +64,8 @@ impl Visitor {
             subscription: None,
             intercept: None,
         };
-        visitor.subscription = Some(subscribed.await?);
+        let requests = Subscribe::to(&["network.beforeRequestSent"]).in_tab(&visitor.tab);
+        visitor.subscription = Some(bidi.send(requests).await?);
         let intercept = AddIntercept(json!({"phases": ["beforeRequestSent"], "contexts": [visitor.tab]}));
         visitor.intercept = Some(bidi.send(intercept).await?);
         Ok(visitor)
@@ -136,8 +122,8 @@ impl Visitor {
         if let Some(intercept) = self.intercept.take() {
             sent.push(Box::pin(self.bidi.send(intercept)));
         }
-        if let Some(Subscription { subscription }) = self.subscription.take() {
-            sent.push(Box::pin(self.bidi.send(Unsubscribe { subscriptions: [subscription] })));
+        if let Some(subscription) = self.subscription.take() {
+            sent.push(Box::pin(self.bidi.send(Unsubscribe::from(subscription))));
         }
         if std::mem::take(&mut self.is_spare) {
             sent.push(Box::pin(self.bidi.send(Close { context: &self.tab })));

@@ -3,11 +3,11 @@
 use crate::{
     bidi::{
         Bidi,
-        cdp::{GetSession, announce_contexts},
+        cdp::{GetSession, SendCommand, announce_contexts},
         commands,
         context::{Base64, ContextId, ContextInfo, GetTree},
         script::Target,
-        session::Subscribe,
+        session::{Subscribe, Unsubscribe},
     },
     call::Scrubber,
     capabilities::BrowserKind,
@@ -18,10 +18,7 @@ use crate::{
     workspace::{Held, Workspace, control::Phase},
 };
 use futures_util::FutureExt;
-use serde::{
-    Deserialize, Serialize,
-    de::{DeserializeOwned, IgnoredAny},
-};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use std::time::Duration;
 
@@ -31,40 +28,17 @@ const SILENCE: Duration = Duration::from_secs(5);
 const SUSPICION: Duration = Duration::from_millis(400);
 const SCALE: &str = "devicePixelRatio";
 const DIALOGS: Subscribe =
-    Subscribe { events: &["browsingContext.userPromptOpened", "browsingContext.userPromptClosed"] };
+    Subscribe::to(&["browsingContext.userPromptOpened", "browsingContext.userPromptClosed"]);
 
 commands! {
-    Listen => "session.subscribe" -> Listening;
-    StopListening => "session.unsubscribe" -> IgnoredAny;
     Jpeg<'_> => "browsingContext.captureScreenshot" -> Base64;
-    DevToolsCommand<'_> => "goog:cdp.sendCommand" -> Wrapped<Value>;
-    ReadGlobal<'_> => "script.evaluate" -> Wrapped<Number>;
-}
-
-#[derive(Serialize)]
-struct Listen(Subscribe<'static>);
-
-#[derive(Deserialize)]
-struct Listening {
-    subscription: String,
-}
-
-#[derive(Serialize)]
-struct StopListening {
-    subscriptions: [String; 1],
+    ReadGlobal<'_> => "script.evaluate" -> Evaluated;
 }
 
 #[derive(Serialize)]
 struct Jpeg<'a> {
     context: &'a ContextId,
     format: Value,
-}
-
-#[derive(Serialize)]
-struct DevToolsCommand<'a> {
-    session: &'a str,
-    method: &'static str,
-    params: Value,
 }
 
 #[derive(Serialize)]
@@ -76,8 +50,8 @@ struct ReadGlobal<'a> {
 }
 
 #[derive(Deserialize)]
-struct Wrapped<T> {
-    result: T,
+struct Evaluated {
+    result: Number,
 }
 
 #[derive(Deserialize)]
@@ -103,11 +77,11 @@ impl Screen {
         let screen =
             Self { bidi: Bidi::connect(&session).await?, browser, session, workspace: workspace.clone() };
         // Firefox subscribes the whole session, and that was done when it opened.
-        let listening = screen.is_chrome().then(|| screen.bidi.send(Listen(DIALOGS)));
+        let listening = screen.is_chrome().then(|| screen.bidi.send(DIALOGS));
         let outcome = work(&screen).await;
         // There is a socket for each batch of input, so their subscriptions must not pile up in the driver.
-        if let Some(Ok(Listening { subscription })) = listening.and_then(FutureExt::now_or_never) {
-            drop(screen.bidi.send(StopListening { subscriptions: [subscription] }));
+        if let Some(Ok(subscription)) = listening.and_then(FutureExt::now_or_never) {
+            drop(screen.bidi.send(Unsubscribe::from(subscription)));
         }
         screen.bidi.close().await;
         outcome
@@ -158,7 +132,7 @@ impl Screen {
     /// A frame's pixels for each CSS pixel.
     pub async fn scale(&self, context: &ContextId) -> Result<f64, DriverError> {
         // In a pop-up, Chrome's BiDi can wait for ever for a realm to run this in.
-        let read: Wrapped<Number> = if self.is_chrome() {
+        let read: Evaluated = if self.is_chrome() {
             self.dev_tools(context, "Runtime.evaluate", json!({"expression": SCALE})).await?
         } else {
             self.read_scale(context).await?
@@ -166,7 +140,7 @@ impl Screen {
         Ok(read.result.value)
     }
 
-    async fn read_scale(&self, context: &ContextId) -> Result<Wrapped<Number>, DriverError> {
+    async fn read_scale(&self, context: &ContextId) -> Result<Evaluated, DriverError> {
         let target = Target { context, sandbox: None };
         self.bidi.send(ReadGlobal { expression: SCALE, target, await_promise: false }).await
     }
@@ -187,7 +161,7 @@ impl Screen {
         params: Value,
     ) -> Result<T, DriverError> {
         let session = self.bidi.send(GetSession { context }).await?.session;
-        let reply = self.bidi.send(DevToolsCommand { session: &session, method, params }).await?;
+        let reply = self.bidi.send(SendCommand { method, params, session: Some(&session) }).await?;
         serde_json::from_value(reply.result).map_err(|_| DriverError::Garbled)
     }
 

@@ -34,8 +34,8 @@ pub struct Decoder {
 impl Decoder {
     /// It never unsubscribes: on Firefox a subscription is the session's, and a successor shares it.
     pub async fn subscribe(bidi: &Bidi) -> Result<Self, DriverError> {
-        let standard = bidi.send(Subscribe { events: &[LOG, SENT, COMPLETED, FAILED] });
-        let chrome = bidi.send(Subscribe { events: &[CHROME_CONSOLE] });
+        let standard = bidi.send(Subscribe::to(&[LOG, SENT, COMPLETED, FAILED]));
+        let chrome = bidi.send(Subscribe::to(&[CHROME_CONSOLE]));
         standard.await?;
         Ok(Self { has_chrome_console: chrome.await.is_ok(), ..Self::default() })
     }
