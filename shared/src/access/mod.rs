@@ -1,4 +1,4 @@
-//! Who may use which routes and workspaces: the two tokens, keys, and JWTs.
+//! Who may use which routes and workspaces: the two tokens, keys, JWTs, and the passes in signed links.
 
 mod caller;
 pub mod discovery;
@@ -7,6 +7,7 @@ mod keys;
 mod oidc;
 mod origin;
 mod owner;
+pub mod pass;
 mod seats;
 #[cfg(test)]
 #[cfg(feature = "local")]

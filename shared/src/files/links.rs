@@ -2,7 +2,7 @@
 
 use super::{FileId, Files, Folder, clean_name};
 use crate::{
-    App,
+    access::pass::{expiry_of, sign, verify},
     blobs::{Location, Served},
     clock,
     error::{Error, Result},
@@ -10,13 +10,9 @@ use crate::{
     token,
 };
 use axum::http::Method;
-use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use bytes::Bytes;
-use hmac::{Hmac, KeyInit, Mac};
 use serde::Serialize;
-use sha2::Sha256;
 use std::time::Duration;
-use subtle::ConstantTimeEq;
 use url::Url;
 
 /// What a browser may show in place. Anything else, HTML and SVG above all, is an attachment, so that it cannot run
@@ -43,33 +39,6 @@ pub struct UploadLink {
     expires: u64,
 }
 
-/// `<expiry>.<signature>`: a pass for `subject` that lasts this many seconds.
-pub fn sign(app: &App, subject: &str, lasts: u64) -> Result<String> {
-    pass(app, subject, clock::now_secs() + lasts)
-}
-
-pub fn verify(app: &App, subject: &str, offered: &str) -> Result<()> {
-    let expires = expiry_of(offered);
-    if !bool::from(pass(app, subject, expires)?.as_bytes().ct_eq(offered.as_bytes())) {
-        Err(Error::Forbidden("this link is not valid".into()))
-    } else if expires <= clock::now_secs() {
-        Err(Error::Forbidden("this link has expired: ask for a new one".into()))
-    } else {
-        Ok(())
-    }
-}
-
-fn expiry_of(pass: &str) -> u64 {
-    pass.split('.').next().and_then(|expires| expires.parse().ok()).unwrap_or_default()
-}
-
-fn pass(app: &App, subject: &str, expires: u64) -> Result<String> {
-    let key = app.config.link_key.as_ref().ok_or_else(|| Error::internal("link_key is not set"))?;
-    let mac = Hmac::<Sha256>::new_from_slice(key.expose().as_bytes()).map_err(Error::internal)?;
-    let signature = mac.chain_update(format!("{expires} {subject}")).finalize().into_bytes();
-    Ok(format!("{expires}.{}", BASE64_URL_SAFE_NO_PAD.encode(&signature[..16])))
-}
-
 impl Files {
     pub(super) async fn link(&self, id: &FileId) -> Result<String> {
         match &self.base_url {
@@ -81,10 +50,8 @@ impl Files {
     pub async fn upload_link(&self, name: &str) -> Result<UploadLink> {
         let (app, name) = (&self.workspace.app, format!("{}-{}", token::unique(), clean_name(name)));
         let id = FileId { folder: Folder::Uploads, name };
-        let url = match (
-            app.blobs.upload_url(&self.key(&id), Duration::from_secs(app.config.link_ttl)).await?,
-            &self.base_url,
-        ) {
+        let presigned = app.blobs.upload_url(&self.key(&id), Duration::from_secs(app.config.link_ttl)).await?;
+        let url = match (presigned, &self.base_url) {
             (Some(presigned), _) => presigned,
             (None, Some(base)) => self.signed(base, &Method::PUT, &id)?,
             (None, None) => {

@@ -2,7 +2,7 @@
 
 mod downloads;
 mod id;
-pub mod links;
+mod links;
 
 pub use id::{FileId, Folder, clean_name, uri};
 

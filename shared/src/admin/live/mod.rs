@@ -10,9 +10,9 @@ mod stream;
 
 use super::{Named, Query, row::rows};
 use crate::{
+    access::pass,
     clock,
     error::{Error, Result},
-    files::links,
     workspace::{NoLiveView, Workspace},
 };
 use axum::{Json, response::Response};
@@ -30,7 +30,7 @@ pub struct Link {
 /// A link, because `EventSource` can send no token.
 pub async fn mint(Named { workspace, .. }: Named) -> Result<Json<Value>> {
     require_live_view(&workspace).await?;
-    let pass = links::sign(&workspace.app, &subject(&workspace), LINK_SECS)?;
+    let pass = pass::sign(&workspace.app, &subject(&workspace), LINK_SECS)?;
     let url = format!("/admin/workspaces/{}/live/stream?pass={pass}", workspace.name);
     Ok(Json(json!({"url": url, "expires": clock::now_secs() + LINK_SECS})))
 }
@@ -39,7 +39,7 @@ pub async fn follow(Named { workspace, .. }: Named, Query(link): Query<Link>) ->
     if link.pass.is_empty() {
         return Err(Error::Unauthorized);
     }
-    links::verify(&workspace.app, &subject(&workspace), &link.pass)?;
+    pass::verify(&workspace.app, &subject(&workspace), &link.pass)?;
     Ok(stream::start(workspace))
 }
 
