@@ -5,8 +5,7 @@ use crate::{
     App,
     call::base_url,
     error::{Error, Result},
-    http::{Endpoint, Function, read_json},
-    loose,
+    http::{Endpoint, Function, read_as},
     text::{head, join_url},
 };
 use axum::{
@@ -101,7 +100,7 @@ struct Grant {
 /// of ours, so this gives nobody more than the provider would.
 async fn finish_sign_in(State(app): State<Arc<App>>, body: Body) -> Result<Json<Value>> {
     let (app, (client_id, audience)) = (&*app, app.config.oidc.admin_client().ok_or_else(not_set_up)?);
-    let grant: Grant = loose::read(&read_json(body, 1 << 20).await?).map_err(Error::InvalidArgument)?;
+    let grant: Grant = read_as(body).await?;
     let form = form_urlencoded::Serializer::new(String::new())
         .extend_pairs([("grant_type", "authorization_code"), ("client_id", client_id), ("code", &grant.code)])
         .extend_pairs([("code_verifier", &grant.code_verifier), ("redirect_uri", &grant.redirect_uri)])

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     App,
     error::{Error, Result},
-    http::{Endpoint, Function, Segments, read_json},
+    http::{Endpoint, Function, MAX_JSON_BYTES, Segments, read_json},
     loose,
     resources::parameter,
     schema,
@@ -29,7 +29,7 @@ async fn list(State(app): State<Arc<App>>) -> Result<Json<Value>> {
 }
 
 async fn mint(State(app): State<Arc<App>>, body: Body) -> Result<Json<Minted>> {
-    let tight = loose::tighten(read_json(body, 1 << 20).await?, &schema::of_input::<Draft>(), "");
+    let tight = loose::tighten(read_json(body, MAX_JSON_BYTES).await?, &schema::of_input::<Draft>(), "");
     let draft = tight.and_then(|tight| loose::read(&tight)).map_err(Error::InvalidArgument)?;
     keys::mint(&app, draft).await.map(Json)
 }

@@ -2,6 +2,7 @@
 
 use crate::{
     error::{Error, Result},
+    loose,
     resources::Parameters,
     schema::Object,
 };
@@ -11,7 +12,10 @@ use axum::{
     http::request::Parts,
 };
 use bytes::Bytes;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
+
+pub const MAX_JSON_BYTES: usize = 1 << 20;
 
 pub async fn read_bytes(body: Body, max_bytes: usize) -> Result<Bytes> {
     let too_large = || Error::TooLarge(format!("the body is over {} MiB", max_bytes >> 20));
@@ -33,6 +37,11 @@ pub async fn read_json(body: Body, max_bytes: usize) -> Result<Object> {
         }
         Err(error) => Err(Error::invalid(format!("the body is not JSON in UTF-8: {error}"))),
     }
+}
+
+/// A JSON body of the usual size, as a `T`.
+pub async fn read_as<T: DeserializeOwned>(body: Body) -> Result<T> {
+    loose::read(&read_json(body, MAX_JSON_BYTES).await?).map_err(Error::InvalidArgument)
 }
 
 /// The values of a route's `{name}` segments.

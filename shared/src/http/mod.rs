@@ -7,7 +7,7 @@ mod links;
 pub mod openapi;
 mod tools;
 
-pub use body::{Segments, read_bytes, read_json};
+pub use body::{MAX_JSON_BYTES, Segments, read_as, read_bytes, read_json};
 
 use crate::{
     App,

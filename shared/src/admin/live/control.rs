@@ -10,8 +10,7 @@ use crate::{
     bidi::input::ReleaseActions,
     clock,
     error::{Error, Result},
-    http::read_json,
-    loose,
+    http::read_as,
     webdriver::DriverError,
     workspace::{
         Held, Purpose, Turn, Workspace,
@@ -25,7 +24,6 @@ use std::time::Duration;
 use tokio::time::timeout;
 
 const TAKE: &str = "take_control";
-const MAX_BODY_BYTES: usize = 1 << 20;
 const INPUT_PATIENCE: Duration = Duration::from_secs(20);
 const RELEASE_PATIENCE: Duration = Duration::from_secs(2);
 
@@ -139,8 +137,7 @@ pub async fn send(
     Query(Viewer { viewer }): Query<Viewer>,
     body: Body,
 ) -> Result<Json<Value>> {
-    let batch: Batch =
-        loose::read(&read_json(body, MAX_BODY_BYTES).await?).map_err(Error::InvalidArgument)?;
+    let batch: Batch = read_as(body).await?;
     let steps = input::steps(batch.events)?;
     let (state, browser) = workspace.watchable().await?;
     let control = workspace.control(&browser).await?;
