@@ -43,19 +43,9 @@ impl Display {
         let program = which::which("Xvfb").map_err(|_| "it is not on PATH")?;
         std::fs::write(&self.authority, authority_entry()).map_err(|error| error.to_string())?;
         let mut command = Guarded::command(&program);
-        command.args([
-            "-displayfd",
-            "1",
-            "-screen",
-            "0",
-            "1920x1080x24",
-            "-nolisten",
-            "tcp",
-            "-noreset",
-            "-auth",
-        ]);
-        command.arg(&self.authority);
-        Guarded::start(command, |line| line.trim().parse().ok()).await
+        command.args(["-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp", "-noreset"]);
+        command.arg("-auth").arg(&self.authority);
+        Guarded::start(&mut command, |line| line.trim().parse().ok()).await.map_err(|cause| cause.to_string())
     }
 }
 

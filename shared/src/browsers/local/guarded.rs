@@ -2,7 +2,7 @@
 
 use crate::config;
 use rustix::process::{Pid, Signal, kill_process_group};
-use std::{path::Path, process::Stdio, time::Duration};
+use std::{io, path::Path, process::Stdio, time::Duration};
 use tokio::{
     io::{AsyncBufReadExt, BufReader},
     process::{Child, Command},
@@ -11,8 +11,17 @@ use tokio::{
 /// Runs the program beside a watcher that reads a pipe from us. However we end, the pipe closes, and the watcher kills
 /// the process group: the program and all that it started. Unlike a parent-death signal, this also works on macOS.
 const WATCHER: &str = r#"exec 3<&0; (read -r _ <&3; kill -KILL 0) >/dev/null & exec "$@" </dev/null 3<&-"#;
-pub const EXITED: &str = "it exited at once; run `gridwright doctor`";
 const START_TIMEOUT: Duration = Duration::from_secs(30);
+
+#[derive(Debug, thiserror::Error)]
+pub enum NotStarted {
+    #[error("it exited at once; run `gridwright doctor`")]
+    Exited,
+    #[error("it took over {} s", START_TIMEOUT.as_secs())]
+    TimedOut,
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
 
 pub struct Guarded {
     child: Child,
@@ -32,21 +41,21 @@ impl Guarded {
 
     /// Waits for the line of output in which `ready` finds what the program announces.
     pub async fn start<T>(
-        mut command: Command,
+        command: &mut Command,
         ready: impl Fn(&str) -> Option<T>,
-    ) -> Result<(Self, T), String> {
-        let mut guarded = Self { child: command.spawn().map_err(|error| error.to_string())? };
-        let mut lines = BufReader::new(guarded.child.stdout.take().ok_or("it has no output")?).lines();
+    ) -> Result<(Self, T), NotStarted> {
+        let mut guarded = Self { child: command.spawn()? };
+        let mut lines = BufReader::new(guarded.child.stdout.take().ok_or(NotStarted::Exited)?).lines();
         let announcement = async {
             while let Ok(Some(line)) = lines.next_line().await {
                 if let Some(announced) = ready(&line) {
                     return Ok(announced);
                 }
             }
-            Err(EXITED)
+            Err(NotStarted::Exited)
         };
         let announced =
-            tokio::time::timeout(START_TIMEOUT, announcement).await.map_err(|_| "it took over 30 s")??;
+            tokio::time::timeout(START_TIMEOUT, announcement).await.map_err(|_| NotStarted::TimedOut)??;
         // A full pipe would block the program.
         tokio::spawn(async move { tokio::io::copy(&mut lines.into_inner(), &mut tokio::io::sink()).await });
         Ok((guarded, announced))

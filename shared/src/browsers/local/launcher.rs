@@ -2,7 +2,7 @@
 
 use super::{
     display::Display,
-    guarded::{EXITED, Guarded},
+    guarded::{Guarded, NotStarted},
     programs::{self, Programs},
     registry::{Entry, Registry},
     unavailable,
@@ -59,15 +59,7 @@ impl Launcher {
         // A short name, since Chrome puts a socket in here and a socket's path is at most 104 bytes.
         let folder =
             tempfile::Builder::new().prefix("").tempdir_in(self.registry.folder()).map_err(unavailable)?;
-        let mut starts = 1;
-        let (process, url) = loop {
-            match self.start_driver(built, folder.path()).await {
-                Err(Error::DriverUnavailable(why)) if why.ends_with(EXITED) && starts < DRIVER_STARTS => {
-                    starts += 1
-                }
-                started => break started?,
-            }
-        };
+        let (process, url) = self.start_driver(built, folder.path()).await?;
         let running = Running { _driver: process, folder };
 
         let made =
@@ -111,7 +103,14 @@ impl Launcher {
             }
         };
         let port = |line: &str| line.split_once(announcement)?.1.trim_end_matches('.').parse::<u16>().ok();
-        let (driver, port) = Guarded::start(command, port).await.map_err(|cause| {
+        let mut starts = 1;
+        let started = loop {
+            match Guarded::start(&mut command, port).await {
+                Err(NotStarted::Exited) if starts < DRIVER_STARTS => starts += 1,
+                started => break started,
+            }
+        };
+        let (driver, port) = started.map_err(|cause| {
             Error::DriverUnavailable(format!(
                 "the driver for {} did not start: {cause}",
                 built.browser.name()
