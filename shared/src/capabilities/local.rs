@@ -70,7 +70,7 @@ const FIREFOX: Allowed = Allowed {
 
 pub(super) fn check_raw(raw: &Object) -> Result<(), Refusal> {
     let refused = raw.iter().find_map(|(key, value)| {
-        match BrowserKind::ALL.into_iter().find(|browser| browser.vendor_block() == key) {
+        match BrowserKind::of_vendor_block(key) {
             Some(browser) => {
                 refused_in_block(browser, value.as_object()?).map(|part| format!("{key}.{part}"))
             }

@@ -39,6 +39,10 @@ impl BrowserKind {
             Self::Firefox => "moz:firefoxOptions",
         }
     }
+
+    fn of_vendor_block(key: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|browser| browser.vendor_block() == key)
+    }
 }
 
 /// Who asked for a capability. `Flow` is gridwright's own needs.

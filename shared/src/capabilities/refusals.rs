@@ -41,7 +41,7 @@ fn check(given: &Object, place: &'static str) -> Result<(), Refusal> {
         if let Some((_, remedy)) = RESERVED.iter().find(|(reserved, _)| reserved == key) {
             return Err(Refusal::Key { key: key.clone(), place, remedy });
         }
-        if let Some(browser) = BrowserKind::ALL.into_iter().find(|browser| browser.vendor_block() == key) {
+        if let Some(browser) = BrowserKind::of_vendor_block(key) {
             check_block(browser, value, place)?;
         }
     }
