@@ -1,5 +1,6 @@
 //! The browsers seam: a Selenium Grid, or drivers on this computer.
 
+mod echoes;
 mod grid;
 mod listing;
 #[cfg(feature = "local")]

@@ -1,13 +1,13 @@
 //! The four answers when a Grid or driver makes no browser, none of which quotes a capability's value.
 
+use super::echoes::without_values;
 use crate::{
-    capabilities::{Built, Source},
+    capabilities::Built,
     error::Error,
-    text::{head, mask_url_password, names_credential},
+    text::{mask_url_password, names_credential},
     webdriver::{DriverError, without_addresses},
 };
 use serde_json::Value;
-use std::collections::HashSet;
 
 const NO_NODE: [&str; 3] =
     ["New session request timed out", "Timed out creating session", "No nodes support the capabilities"];
@@ -21,10 +21,6 @@ const GRID_FAULT: [&str; 5] = [
 const NO_DISPLAY: [&str; 2] = ["Chrome instance exited", "unexpectedly closed with status 1"];
 const BROWSER_VENDORS: [&str; 5] = ["goog", "moz", "ms", "safari", "se"];
 
-/// A run this long that a reason shares with a value counts as an echo, so a shortened or escaped one is caught too.
-const ECHO_LENGTH: usize = 8;
-const MAX_REASON_CHARS: usize = 1000;
-
 pub fn explain(error: DriverError, built: &Built) -> Error {
     let message = match error {
         DriverError::TimedOut => return Error::NoNodeTook { asked: asked(built) },
@@ -35,7 +31,7 @@ pub fn explain(error: DriverError, built: &Built) -> Error {
     if holds(&NO_NODE) {
         return Error::NoNodeTook { asked: asked(built) };
     }
-    let reason = without_addresses(&without_values(head(&message, MAX_REASON_CHARS), built));
+    let reason = without_addresses(&without_values(&message, built));
     if holds(&GRID_FAULT) {
         return Error::GridUnavailable(reason);
     }
@@ -74,64 +70,13 @@ fn asked(built: &Built) -> String {
     parts.join(", ")
 }
 
-fn without_values(reason: &str, built: &Built) -> String {
-    let mut values = Vec::new();
-    for sent in &built.sent {
-        if sent.sources.iter().any(|source| matches!(source, Source::Config | Source::Raw)) {
-            collect_values(&sent.value, &mut values);
-        }
-    }
-    let reason: Vec<char> = reason.chars().collect();
-    let mut hidden = vec![false; reason.len()];
-    let runs: HashSet<&[char]> = reason.windows(ECHO_LENGTH).collect();
-    let echoed: HashSet<&[char]> =
-        values.iter().flat_map(|value| value.windows(ECHO_LENGTH)).filter(|run| runs.contains(run)).collect();
-    let short: HashSet<&[char]> =
-        values.iter().map(Vec::as_slice).filter(|value| value.len() < ECHO_LENGTH).collect();
-    let is_edge =
-        |at: Option<usize>| at.and_then(|at| reason.get(at)).is_none_or(|next| !next.is_alphanumeric());
-    for start in 0..reason.len() {
-        for end in start + 2..=reason.len().min(start + ECHO_LENGTH) {
-            let run = &reason[start..end];
-            if echoed.contains(run)
-                || short.contains(run) && is_edge(start.checked_sub(1)) && is_edge(Some(end))
-            {
-                hidden[start..end].fill(true);
-            }
-        }
-    }
-    let mut shown = String::new();
-    for (at, character) in reason.iter().enumerate() {
-        match hidden[at] {
-            false => shown.push(*character),
-            true if at == 0 || !hidden[at - 1] => shown.push_str("[value]"),
-            true => {}
-        }
-    }
-    shown
-}
-
-/// Each scalar, and the parts of it that a node may echo alone: what follows a flag's `=`, and a URL's password.
-fn collect_values(value: &Value, values: &mut Vec<Vec<char>>) {
-    match value {
-        Value::String(text) => {
-            let password = text.rsplit_once('@').and_then(|(credentials, _)| credentials.rsplit(':').next());
-            let parts = [Some(text.as_str()), text.split_once('=').map(|(_, value)| value), password];
-            values.extend(parts.into_iter().flatten().map(|part| part.chars().collect()));
-        }
-        Value::Number(number) => values.push(number.to_string().chars().collect()),
-        Value::Array(items) => items.iter().for_each(|item| collect_values(item, values)),
-        Value::Object(map) => map.values().for_each(|item| collect_values(item, values)),
-        Value::Bool(_) | Value::Null => {}
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::{
         capabilities::{Options, build},
         schema::to_object,
+        text::head,
     };
     use proptest::prelude::*;
     use serde_json::json;
@@ -180,6 +125,15 @@ mod tests {
             assert!(
                 answer(message, None, json!({}), json!({})).to_string().ends_with("headless=true needs none")
             );
+        }
+    }
+
+    #[test]
+    fn a_value_is_hidden_even_where_a_long_reason_is_cut() {
+        for padding in 985..1000 {
+            let message = format!("{}Zq7-hunter2-hunter2", "x".repeat(padding));
+            let error = answer(&message, None, json!({}), json!({"team:pin": "Zq7-hunter2-hunter2"})).to_string();
+            assert!(error.contains("x[value]. The likely cause"), "{padding}");
         }
     }
 
