@@ -103,7 +103,7 @@ impl Files {
             return self.entry(id).await;
         }
         let (blobs, bytes) = (&self.workspace.app.blobs, self.read(id).await?);
-        let first = FileId { folder: Folder::Kept, name: id.name.clone() };
+        let first = FileId { folder: Folder::Kept, name: id.given_name().into() };
         // Racers try the same names in the same order, so they meet at one copy.
         let (mut copy, mut number) = (first.clone(), 0);
         loop {

@@ -105,6 +105,7 @@ test("keeping is idempotent, even in a race, and a missing file is a 404", async
   const { uri } = await store(agent, "note.txt", "keep me");
   const copies = await Promise.all(Array.from({ length: 8 }, () => agent.call("keep_file", { uri })));
   assert.equal(await text(copies[0].url), "keep me");
+  assert.equal(copies[0].name, "note.txt");
   assert.equal((await list(agent, "/files/kept")).files.length, 1);
   assertError(
     await agent.refused("keep_file", { uri: "workspace://files/screenshots/absent.png" }),
