@@ -3,7 +3,7 @@
 use super::{Access, Caller, Grants};
 use crate::{
     App, clock, config,
-    error::{Error, Result},
+    error::{Error, Result, ShownError},
     text::head,
     webdriver::{self, Connections},
 };
@@ -11,7 +11,10 @@ use jsonwebtoken::{Algorithm, DecodingKey, Validation, jwk::Jwk};
 use reqwest::RequestBuilder;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 use tokio::sync::Mutex;
 
 pub(super) const FRESH_SECS: u64 = 600;
@@ -21,7 +24,14 @@ const CLOCK_SKEW_SECS: u64 = 5;
 const TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
-pub(super) struct Cache(Mutex<Option<Arc<Provider>>>);
+pub(super) struct Cache(Mutex<Fetched>);
+
+#[derive(Default)]
+struct Fetched {
+    provider: Option<Arc<Provider>>,
+    /// When the last fetch failed, and why.
+    failure: Option<(Instant, ShownError)>,
+}
 
 #[derive(Deserialize)]
 pub(super) struct Provider {
@@ -103,12 +113,25 @@ fn roles<'a>(claims: &'a Value, config: &config::Oidc) -> Vec<&'a str> {
 
 pub(super) async fn provider(app: &App, max_age_secs: u64) -> Result<Arc<Provider>> {
     let issuer = app.config.oidc.issuer.as_deref().ok_or(Error::Unauthorized)?.trim_end_matches('/');
-    let mut cached = app.credentials.issuer.0.lock().await;
-    if let Some(provider) =
-        cached.as_ref().filter(|provider| clock::now_secs() < provider.fetched + max_age_secs)
-    {
-        return Ok(provider.clone());
+    let asked = Instant::now();
+    let mut fetched = app.credentials.issuer.0.lock().await;
+    let is_fresh = |provider: &Arc<Provider>| clock::now_secs() < provider.fetched + max_age_secs;
+    if let Some(provider) = fetched.provider.clone().filter(is_fresh) {
+        return Ok(provider);
     }
+    // Those who waited for a fetch share its failure, or each in turn would sit out a silent provider's timeout.
+    if let Some((_, failure)) = fetched.failure.as_ref().filter(|(failed, _)| *failed > asked) {
+        return Err(Error::Shown(failure.clone()));
+    }
+    let outcome = fetch(app, issuer).await.map(Arc::new);
+    match &outcome {
+        Ok(provider) => fetched.provider = Some(provider.clone()),
+        Err(error) => fetched.failure = Some((Instant::now(), error.shown())),
+    }
+    outcome
+}
+
+async fn fetch(app: &App, issuer: &str) -> Result<Provider> {
     let client = client(app)?;
     let mut provider: Provider =
         ask(client.get(format!("{issuer}/.well-known/openid-configuration"))).await?;
@@ -118,7 +141,7 @@ pub(super) async fn provider(app: &App, max_age_secs: u64) -> Result<Arc<Provide
     let set: KeySet = ask(client.get(&provider.jwks_uri)).await?;
     provider.keys = set.keys.iter().filter_map(|key| Jwk::deserialize(key).ok()).collect();
     provider.fetched = clock::now_secs();
-    Ok(cached.insert(Arc::new(provider)).clone())
+    Ok(provider)
 }
 
 pub(super) fn client(app: &App) -> Result<reqwest::Client> {

@@ -1,6 +1,6 @@
 //! Every route, with every kind of credential, through the real router.
 
-use super::{Access, Grants, keys};
+use super::{Access, Grants, keys, oidc};
 use crate::{
     App, clock,
     config::{Layers, Source},
@@ -12,6 +12,13 @@ use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD as BASE64};
 use jsonwebtoken::{Algorithm, EncodingKey, Header};
 use ring::signature::{ECDSA_P256_SHA256_FIXED_SIGNING as P256, EcdsaKeyPair, KeyPair};
 use serde_json::{Value, json};
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    time::Duration,
+};
 use tokio::net::TcpListener;
 
 /// Written out by hand, so that nobody adds a route without deciding who may use it.
@@ -41,6 +48,37 @@ async fn key(app: &App, pattern: &str) -> keys::Minted {
     keys::mint(app, keys::Draft { name: pattern.into(), grants }).await.unwrap()
 }
 
+fn app_with(settings: &[(&str, &str)]) -> (Arc<App>, tempfile::TempDir) {
+    let (folder, mut layers) = (tempfile::tempdir().unwrap(), Layers::default());
+    layers.set("data_dir", folder.path().to_str().unwrap().into(), Source::Flag);
+    for (key, value) in settings {
+        layers.set(key, value.to_string(), Source::Flag);
+    }
+    let (data_dir, config) = local::DataDir::open(layers).unwrap();
+    (local::app(config, &data_dir, None).unwrap(), folder)
+}
+
+#[tokio::test]
+async fn callers_who_wait_for_a_failing_provider_share_one_attempt() {
+    static ASKED: AtomicUsize = AtomicUsize::new(0);
+    let issuer = serve(|_| {
+        Router::new().fallback(async || {
+            ASKED.fetch_add(1, Relaxed);
+            tokio::time::sleep(Duration::from_millis(50)).await;
+            "down for repairs"
+        })
+    })
+    .await;
+    let (app, _folder) = app_with(&[("grid.url", &issuer), ("oidc.issuer", &issuer), ("oidc.audience", AUDIENCE)]);
+    let fails = async || {
+        assert!(oidc::provider(&app, 0).await.is_err_and(|error| error.code() == "issuer_unavailable"));
+    };
+    tokio::join!(fails(), fails(), fails());
+    assert_eq!(ASKED.load(Relaxed), 1);
+    fails().await;
+    assert_eq!(ASKED.load(Relaxed), 2);
+}
+
 #[test]
 fn each_route_has_its_row() {
     let row =
@@ -67,9 +105,7 @@ async fn each_credential_opens_its_routes_and_no_others() {
         Router::new().route("/.well-known/openid-configuration", get(discovery)).route("/keys", get(keys))
     })
     .await;
-    let (folder, mut layers) = (tempfile::tempdir().unwrap(), Layers::default());
-    for (key, value) in [
-        ("data_dir", folder.path().to_str().unwrap()),
+    let (app, _folder) = app_with(&[
         ("grid.url", &issuer),
         ("auth.token", "callers"),
         ("admin.token", "admins"),
@@ -78,11 +114,7 @@ async fn each_credential_opens_its_routes_and_no_others() {
         ("oidc.roles", "agent"),
         ("oidc.admin_roles", "operator"),
         ("oidc.roles_claim", "realm.roles"),
-    ] {
-        layers.set(key, value.into(), Source::Flag);
-    }
-    let (data_dir, config) = local::DataDir::open(layers).unwrap();
-    let app = local::app(config, &data_dir, None).unwrap();
+    ]);
     let server = serve(|_| http::router(&app, |_| true)).await;
 
     let claims = |changed: Value| {
