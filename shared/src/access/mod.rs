@@ -15,6 +15,7 @@ mod tests;
 
 pub use caller::{Caller, Grants};
 pub use origin::check_host_and_origin;
+pub use owner::OWNED_SHELF;
 
 use crate::{
     App,

@@ -9,6 +9,8 @@ use crate::{
 use serde::{Deserialize, Serialize};
 
 const SORT: &str = "owner";
+/// Every name that is taken, including those whose state has expired or was never written.
+pub const OWNED_SHELF: &str = "owned";
 
 #[derive(Serialize, Deserialize)]
 struct Owner {
@@ -36,7 +38,7 @@ impl Caller {
 
     /// Every caller does this before storing the first thing in a workspace, or a subject could later take it over.
     pub async fn claim(&self, workspace: &Workspace) -> Result<()> {
-        let ours = Content::new(&Owner { id: self.id.clone() }, None)?;
+        let ours = Content::new(&Owner { id: self.id.clone() }, None)?.on_shelf(OWNED_SHELF);
         let written =
             workspace.app.records.write(&workspace.owner_key(), ours.into(), Condition::Absent).await?;
         match written.found.map(|item| item.read()).transpose()?.flatten() {

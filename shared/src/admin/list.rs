@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     App,
+    access::OWNED_SHELF,
     error::{Error, Result},
     records::{Paged, Records, Span},
     workspace::{IDLE_SHELF, LIVE_SHELF, WorkspaceName, control::ASKING_SHELF},
@@ -28,13 +29,11 @@ enum Match {
     Elsewhere,
 }
 
-/// A listing goes through these in turn. With no search, the first two hold everything.
-const STAGES: [(&str, Match); 4] = [
-    (LIVE_SHELF, Match::Start),
-    (IDLE_SHELF, Match::Start),
-    (LIVE_SHELF, Match::Elsewhere),
-    (IDLE_SHELF, Match::Elsewhere),
-];
+/// A listing goes through these in turn. With no search, every name matches at its start.
+fn stages<'a>(shelves: &[&'a str], query: &str) -> Vec<(&'a str, Match)> {
+    let matches = if query.is_empty() { &[Match::Start][..] } else { &[Match::Start, Match::Elsewhere] };
+    matches.iter().flat_map(|matching| shelves.iter().map(|shelf| (*shelf, *matching))).collect()
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -44,6 +43,8 @@ pub struct Parameters {
     limit: Option<usize>,
     /// Only those whose agent is waiting for a person.
     asking: bool,
+    /// Every name that is taken, even if it has only flows or kept files.
+    all: bool,
 }
 
 #[derive(Serialize)]
@@ -79,23 +80,29 @@ pub async fn page(State(app): State<Arc<App>>, Query(asked): Query<Parameters>) 
     }
     let limit = asked.limit.unwrap_or(DEFAULT_PAGE).clamp(1, MAX_PAGE);
     let query = asked.q.trim();
-    let stages = match (asked.asking, query.is_empty()) {
-        (true, _) => &[(ASKING_SHELF, Match::Start)],
-        (false, true) => &STAGES[..2],
-        (false, false) => &STAGES[..],
+    let shelves: &[&str] = match asked {
+        Parameters { asking: true, .. } => &[ASKING_SHELF],
+        Parameters { all: true, .. } => &[OWNED_SHELF],
+        _ => &[LIVE_SHELF, IDLE_SHELF],
     };
-    let Paged { items, next } = names(&*app.records, stages, query, &asked.cursor, limit).await?;
-    Ok(Json(Page { workspaces: rows(&app, &items).await?, next }))
+    let Paged { items, next } = names(&*app.records, shelves, query, &asked.cursor, limit).await?;
+    let mut with_state = rows(&app, &items).await?.into_iter().peekable();
+    let row = |name: &WorkspaceName| {
+        let found = with_state.next_if(|row| row.key == name.as_str());
+        found.or_else(|| asked.all.then(|| Row::without_state(&app.config, name)))
+    };
+    Ok(Json(Page { workspaces: items.iter().filter_map(row).collect(), next }))
 }
 
 async fn names(
     records: &dyn Records,
-    stages: &[(&str, Match)],
+    shelves: &[&str],
     query: &str,
     cursor: &str,
     limit: usize,
 ) -> Result<Paged<WorkspaceName>> {
     let (mut cursor, lowered) = (Cursor::decode(cursor)?, query.to_lowercase());
+    let stages = stages(shelves, query);
     // A set, since a shelf may lag and show a workspace on both.
     let (mut found, mut unscanned) = (IndexSet::new(), SCAN);
     while let Some(&(shelf, matching)) = stages.get(cursor.stage) {
@@ -151,7 +158,7 @@ mod tests {
     async fn pages(records: &dyn Records, query: &str, limit: usize) -> Vec<Vec<String>> {
         let (mut pages, mut cursor) = (Vec::new(), Some(String::new()));
         while let Some(at) = cursor {
-            let page = names(records, &STAGES, query, &at, limit).await.unwrap();
+            let page = names(records, &[LIVE_SHELF, IDLE_SHELF], query, &at, limit).await.unwrap();
             assert!(page.items.len() <= limit);
             pages.push(page.items.iter().map(WorkspaceName::to_string).collect());
             cursor = page.next;

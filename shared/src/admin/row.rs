@@ -24,7 +24,7 @@ use url::Url;
 
 #[derive(Serialize)]
 pub struct Row {
-    key: String,
+    pub key: String,
     attached: bool,
     /// None while the Grid cannot be asked.
     live: Option<bool>,
@@ -74,8 +74,7 @@ pub async fn one(Named { workspace, .. }: Named) -> Result<Json<Row>> {
     if workspace.app.records.get(&workspace.owner_key()).await?.is_none() {
         return Err(Error::NotFound(format!("there is no workspace named {}", workspace.name)));
     }
-    let row = Row::new(&workspace.app.config, &workspace.name, Stored::default(), None);
-    Ok(Json(Row { live: Some(false), ..row }))
+    Ok(Json(Row::without_state(&workspace.app.config, &workspace.name)))
 }
 
 /// The rows of those that exist, in order, for two batch reads and one Grid listing.
@@ -121,6 +120,10 @@ async fn by_key(app: &App, keys: Vec<Key>) -> Result<HashMap<Key, Item>> {
 }
 
 impl Row {
+    pub fn without_state(config: &Config, name: &WorkspaceName) -> Self {
+        Self { live: Some(false), ..Self::new(config, name, Stored::default(), None) }
+    }
+
     fn new(config: &Config, name: &WorkspaceName, stored: Stored, listing: Option<&Listing>) -> Self {
         let Stored { state, running, opening, control } = stored;
         let browser = state.browser.as_ref();

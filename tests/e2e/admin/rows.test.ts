@@ -110,3 +110,12 @@ test("Delete ends the browser, removes all that was stored, and leaves other wor
   assert.deepEqual((await server.request("GET", "/admin/workspaces/a-ended/activity")).json.calls, []);
   assert.deepEqual(keys(await list()), []);
 });
+
+test("a workspace that has only flows is listed with all=true, until it is deleted", async () => {
+  const yaml = "description: Look\nsteps: [{tool: outline}]";
+  await server.http({ workspace: "only-flows" }).call("save_flow", { name: "look", yaml });
+  assert.deepEqual(keys(await list()), []);
+  assert.deepEqual(keys(await list({ all: "true", q: "flows" })), ["only-flows"]);
+  assert.ok((await server.request("DELETE", "/admin/workspaces/only-flows")).ok);
+  assert.deepEqual(keys(await list({ all: "true" })), []);
+});
