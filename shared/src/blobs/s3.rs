@@ -131,6 +131,7 @@ impl Blobs for S3 {
         Box::new(S3Inbox { store: self.clone(), prefix: format!("{}/", place.trim_matches('/')) })
     }
 
+    /// It can be used again until it expires: `If-None-Match` would be a header that every client had to send.
     async fn upload_url(&self, key: &str, lasts: Duration) -> Result<Option<String>> {
         let put = self.client.put_object().bucket(&self.bucket).key(key);
         Ok(Some(put.presigned(lasting(lasts)?).await.map_err(failed)?.uri().to_owned()))
