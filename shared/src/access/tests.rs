@@ -69,7 +69,8 @@ async fn callers_who_wait_for_a_failing_provider_share_one_attempt() {
         })
     })
     .await;
-    let (app, _folder) = app_with(&[("grid.url", &issuer), ("oidc.issuer", &issuer), ("oidc.audience", AUDIENCE)]);
+    let (app, _folder) =
+        app_with(&[("grid.url", &issuer), ("oidc.issuer", &issuer), ("oidc.audience", AUDIENCE)]);
     let fails = async || {
         assert!(oidc::provider(&app, 0).await.is_err_and(|error| error.code() == "issuer_unavailable"));
     };

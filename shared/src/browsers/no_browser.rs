@@ -132,7 +132,8 @@ mod tests {
     fn a_value_is_hidden_even_where_a_long_reason_is_cut() {
         for padding in 985..1000 {
             let message = format!("{}Zq7-hunter2-hunter2", "x".repeat(padding));
-            let error = answer(&message, None, json!({}), json!({"team:pin": "Zq7-hunter2-hunter2"})).to_string();
+            let error =
+                answer(&message, None, json!({}), json!({"team:pin": "Zq7-hunter2-hunter2"})).to_string();
             assert!(error.contains("x[value]. The likely cause"), "{padding}");
         }
     }

@@ -50,7 +50,8 @@ impl Files {
     pub async fn upload_link(&self, name: &str) -> Result<UploadLink> {
         let (app, name) = (&self.workspace.app, format!("{}-{}", token::unique(), clean_name(name)));
         let id = FileId { folder: Folder::Uploads, name };
-        let presigned = app.blobs.upload_url(&self.key(&id), Duration::from_secs(app.config.link_ttl)).await?;
+        let presigned =
+            app.blobs.upload_url(&self.key(&id), Duration::from_secs(app.config.link_ttl)).await?;
         let url = match (presigned, &self.base_url) {
             (Some(presigned), _) => presigned,
             (None, Some(base)) => self.signed(base, &Method::PUT, &id)?,

@@ -81,7 +81,8 @@ pub async fn read(bidi: &Bidi, browser: BrowserKind) -> Result<(Vec<Cookie>, Vec
     // sites' requests, or be dropped for not being Secure. DevTools tells the two apart.
     let mut unmarked = HashSet::new();
     if browser == BrowserKind::Chrome
-        && let Ok(reply) = bidi.send(SendCommand { method: "Storage.getCookies", params: json!({}), session: None }).await
+        && let Ok(reply) =
+            bidi.send(SendCommand { method: "Storage.getCookies", params: json!({}), session: None }).await
         && let Ok(Jar::<DevToolsCookie> { cookies }) = serde_json::from_value(reply.result)
     {
         let found = cookies.into_iter().filter(|cookie| cookie.same_site.is_none());
