@@ -34,6 +34,22 @@ pub struct Grid {
     recent: Recent,
 }
 
+/// A session's download folder.
+#[derive(Deserialize)]
+struct Downloads {
+    names: Vec<String>,
+    /// An older Grid gives only the names.
+    #[serde(default)]
+    files: Vec<Download>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Download {
+    name: String,
+    size: u64,
+}
+
 impl Grid {
     pub fn new(url: Url, open_timeout: Duration, connections: Connections) -> Result<Self> {
         let driver = Driver::new(webdriver::client(connections, url.scheme() == "https")?, url);
@@ -43,6 +59,10 @@ impl Grid {
             open_timeout,
             recent: Recent::default(),
         })
+    }
+
+    async fn downloads(&self, handle: &Handle) -> Result<Downloads> {
+        Ok(self.session(handle)?.get("/se/files").await?)
     }
 
     async fn transfer<T: DeserializeOwned>(&self, handle: &Handle, path: &str, body: Value) -> Result<T> {
@@ -100,11 +120,7 @@ impl Browsers for Grid {
     }
 
     async fn download_names(&self, handle: &Handle) -> Result<Vec<String>> {
-        #[derive(Deserialize)]
-        struct Names {
-            names: Vec<String>,
-        }
-        Ok(self.session(handle)?.get::<Names>("/se/files").await?.names)
+        Ok(self.downloads(handle).await?.names)
     }
 
     async fn download(&self, handle: &Handle, name: &str) -> Result<Bytes> {
@@ -112,6 +128,9 @@ impl Browsers for Grid {
         struct Zipped {
             contents: String,
         }
+        // Before it is fetched, since the reply is held whole and a page can make it any size.
+        let listed = self.downloads(handle).await?.files.into_iter().find(|file| file.name == name);
+        files::check_size(listed.map_or(0, |file| file.size))?;
         // By POST, because the GET by name fails on a space.
         let zipped: Zipped = self.transfer(handle, "/se/files", json!({"name": name})).await?;
         let archive = BASE64_STANDARD.decode(zipped.contents).map_err(|_| DriverError::Garbled)?;
@@ -142,4 +161,23 @@ fn unzip(archive: &[u8]) -> ZipResult<Vec<u8>> {
     let mut bytes = Vec::new();
     ZipArchive::new(Cursor::new(archive))?.by_index(0)?.take(files::MAX_BYTES + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use axum::{Json, Router, routing::get};
+
+    #[tokio::test]
+    async fn a_download_over_the_limit_is_refused_without_being_fetched() {
+        let folder = json!({"names": ["huge.bin"], "files": [{"name": "huge.bin", "size": 5u64 << 30}]});
+        let only_lists = Router::new().route("/session/s/se/files", get(Json(json!({"value": folder}))));
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap()).parse().unwrap();
+        tokio::spawn(axum::serve(listener, only_lists).into_future());
+
+        let grid = Grid::new(url, Duration::ZERO, Connections::PerCall).unwrap();
+        let handle = serde_json::from_value(json!({"id": "s", "home": ""})).unwrap();
+        assert_eq!(grid.download(&handle, "huge.bin").await.unwrap_err().code(), "too_large");
+    }
 }
