@@ -8,7 +8,8 @@ import { listen, Resource } from "./resource.ts";
 
 /** An HTTP request, a WebSocket handshake, or a message that the client sent on a socket. */
 export interface Exchange {
-  /** What a rule's pattern sees: `POST /session`, `UPGRADE /session/1/se/bidi`, `WS input.performActions`. */
+  /** What a rule's pattern sees: `POST /session`, `UPGRADE /session/1/se/bidi`, `WS script.callFunction`.
+   * A DevTools command goes by its own name. */
   line: string;
   headers: IncomingHttpHeaders;
   body: string;
@@ -120,7 +121,9 @@ export class FaultProxy extends Resource {
     outgoing.on("error", () => response.destroy()).end(body);
     const reply = await new Promise<IncomingMessage>((resolve) => outgoing.on("response", resolve));
 
-    response.writeHead(reply.statusCode ?? 502, reply.headers);
+    // That connection's end is not the client's, which a real service keeps alive.
+    const { connection, ...replyHeaders } = reply.headers;
+    response.writeHead(reply.statusCode ?? 502, replyHeaders);
     const chunks: Buffer[] = [];
     for await (const chunk of reply) {
       chunks.push(chunk);
@@ -154,7 +157,7 @@ export class FaultProxy extends Resource {
     client.on("message", async (data, binary) => {
       const body = data.toString();
       const command = tryParse(body);
-      const fault = await this.#admit({ line: `WS ${command?.method}`, headers: {}, body });
+      const fault = await this.#admit({ line: `WS ${command?.params?.method ?? command?.method}`, headers: {}, body });
       if (fault === "cut") cutAt.add(command?.id);
       else if (fault) return client.terminate();
       upstream.send(data, { binary });

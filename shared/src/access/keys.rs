@@ -10,13 +10,11 @@ use crate::{
     workspace::WorkspaceName,
 };
 use base64::{Engine, prelude::BASE64_STANDARD};
+use parking_lot::{Mutex, MutexGuard};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use std::{collections::HashMap, sync::Arc};
 
 /// A key is `gwk_<id>_<secret>`.
 pub(super) const PREFIX: &str = "gwk_";
@@ -62,7 +60,7 @@ pub(super) struct Cache(Mutex<HashMap<String, (u64, Stored)>>);
 
 impl Cache {
     fn entries(&self) -> MutexGuard<'_, HashMap<String, (u64, Stored)>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }
 

@@ -1,13 +1,36 @@
-//! What a socket's `browsingContext` events add up to. A kept socket goes on learning between calls.
+//! What a socket's events about tabs and frames add up to. A kept socket goes on learning between calls.
 
-use super::{Event, context::ContextId};
+use super::{Event, context::ContextId, session::Subscribe};
 use crate::site_data::origin_of;
 use indexmap::IndexSet;
 use serde::Deserialize;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// A page that reloads its adverts for hours between two calls must not fill the memory.
 const MAX_ARRIVALS: usize = 2_000;
+
+const TAB_CREATED: &str = "goog:cdp.Target.targetCreated";
+const STOPPED_LOADING: &str = "goog:cdp.Page.frameStoppedLoading";
+
+pub const CONTEXT_EVENTS: Subscribe = Subscribe::to(&["browsingContext"]);
+/// Not `contextCreated`: chromedriver holds back every message until that tab is ready, which it never is if its first
+/// page raises a dialog.
+pub const CHROME_EVENTS: Subscribe = Subscribe::to(&[
+    TAB_CREATED,
+    STOPPED_LOADING,
+    "browsingContext.contextDestroyed",
+    "browsingContext.domContentLoaded",
+    "browsingContext.downloadEnd",
+    "browsingContext.downloadWillBegin",
+    "browsingContext.fragmentNavigated",
+    "browsingContext.historyUpdated",
+    "browsingContext.navigationAborted",
+    "browsingContext.navigationCommitted",
+    "browsingContext.navigationFailed",
+    "browsingContext.navigationStarted",
+    "browsingContext.userPromptClosed",
+    "browsingContext.userPromptOpened",
+]);
 
 #[derive(Debug, Default)]
 pub struct Activity {
@@ -17,6 +40,10 @@ pub struct Activity {
     pub clock: u64,
     /// A tab has opened or closed since the list was last read.
     pub tabs_changed: bool,
+    /// The tabs on that list.
+    pub listed_tabs: HashSet<ContextId>,
+    /// Tabs that Chrome has announced, which it does a moment before chromedriver lists them.
+    pub coming_tabs: HashSet<ContextId>,
     /// The message of each open dialog.
     pub dialogs: HashMap<ContextId, String>,
     /// When a dialog last closed.
@@ -55,6 +82,31 @@ struct Params {
     handler: Option<String>,
 }
 
+#[derive(Deserialize)]
+struct Relayed<T> {
+    params: T,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct TargetCreated {
+    target_info: TargetInfo,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct TargetInfo {
+    target_id: ContextId,
+    /// Set for a page that is prerendered, and so is no tab.
+    subtype: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct StoppedLoading {
+    frame_id: ContextId,
+}
+
 impl Activity {
     /// How the context's latest navigation stands, if it began after `since`.
     pub fn navigation(&self, context: &ContextId, since: u64) -> Option<Progress> {
@@ -68,10 +120,37 @@ impl Activity {
         }
     }
 
-    pub(super) fn note(&mut self, name: &str, event: &Event) {
-        let Some(Params { context, parent, navigation: id, url, message, handler }) = event.params() else {
-            return;
+    /// False for an event that is none of its business.
+    pub(super) fn note(&mut self, event: &Event) -> bool {
+        let noted = match event.method.as_str() {
+            TAB_CREATED => event.params().map(|Relayed { params }| self.note_target(params)),
+            STOPPED_LOADING => event.params().map(|Relayed { params }| self.note_stop(params)),
+            method => method
+                .strip_prefix("browsingContext.")
+                .and_then(|name| event.params().map(|params| self.note_context_event(name, params))),
         };
+        noted.is_some()
+    }
+
+    fn note_target(&mut self, TargetCreated { target_info: target }: TargetCreated) {
+        if target.subtype.is_none() && !self.listed_tabs.contains(&target.target_id) {
+            self.clock += 1;
+            self.tabs_changed = true;
+            self.coming_tabs.insert(target.target_id);
+        }
+    }
+
+    /// With its network events off, nothing else tells that Chrome dropped a navigation, as it does for a 204.
+    fn note_stop(&mut self, StoppedLoading { frame_id }: StoppedLoading) {
+        if let Some(latest) =
+            self.navigations.get_mut(&frame_id).filter(|it| it.progress == Progress::Pending)
+        {
+            latest.progress = Progress::Failed;
+        }
+    }
+
+    fn note_context_event(&mut self, name: &str, params: Params) {
+        let Params { context, parent, navigation: id, url, message, handler } = params;
         self.clock += 1;
         if matches!(name, "navigationCommitted" | "domContentLoaded") && self.arrivals.len() < MAX_ARRIVALS {
             self.arrivals.extend(url.as_deref().and_then(origin_of).map(|origin| (context.clone(), origin)));
@@ -105,6 +184,7 @@ impl Activity {
             "contextCreated" => self.tabs_changed |= parent.is_none(),
             "contextDestroyed" => {
                 self.tabs_changed |= parent.is_none();
+                self.coming_tabs.remove(&context);
                 self.navigations.remove(&context);
                 self.dialogs.remove(&context);
             }

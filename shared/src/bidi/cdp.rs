@@ -1,23 +1,26 @@
 //! Chrome's extension that passes DevTools commands through.
 
-use super::{Bidi, commands, context::ContextId};
+use super::{Bidi, Sent, commands, context::ContextId};
 use crate::webdriver::DriverError;
-use serde::{Deserialize, Serialize};
+use serde::{
+    Deserialize, Serialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
 use serde_json::{Value, json};
 
 commands! {
-    GetSession<'_> => "goog:cdp.getSession" -> CdpSession;
+    GetSession<'_> => "goog:cdp.getSession" -> Found;
     SendCommand<'_> => "goog:cdp.sendCommand" -> Answer;
 }
 
 #[derive(Serialize)]
 pub struct GetSession<'a> {
-    pub context: &'a ContextId,
+    context: &'a ContextId,
 }
 
 #[derive(Deserialize)]
-pub struct CdpSession {
-    pub session: String,
+pub struct Found {
+    session: DevTools,
 }
 
 #[derive(Serialize)]
@@ -26,7 +29,7 @@ pub struct SendCommand<'a> {
     pub params: Value,
     /// None for the browser as a whole.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub session: Option<&'a str>,
+    pub session: Option<&'a DevTools>,
 }
 
 #[derive(Deserialize)]
@@ -35,10 +38,31 @@ pub struct Answer {
     pub result: Value,
 }
 
+/// The DevTools session that chromedriver has with one tab. It outlives our sockets.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct DevTools(String);
+
+impl DevTools {
+    pub async fn of(bidi: &Bidi, tab: &ContextId) -> Result<Self, DriverError> {
+        Ok(bidi.send(GetSession { context: tab }).await?.session)
+    }
+
+    /// Like [`Bidi::send`], it sends at once.
+    pub fn send<T: DeserializeOwned + 'static>(
+        &self,
+        bidi: &Bidi,
+        method: &'static str,
+        params: Value,
+    ) -> Sent<T> {
+        let sent = bidi.send(SendCommand { method, params, session: Some(self) });
+        Box::pin(async move { serde_json::from_value(sent.await?.result).map_err(|_| DriverError::Garbled) })
+    }
+}
+
 /// Has Chrome tell chromedriver of a tab's scripting contexts again. It cancels any script of ours that is running.
 pub async fn announce_contexts(bidi: &Bidi, tab: &ContextId) -> Result<(), DriverError> {
-    let session = bidi.send(GetSession { context: tab }).await?.session;
+    let devtools = DevTools::of(bidi, tab).await?;
     let [off, on] = ["Runtime.disable", "Runtime.enable"]
-        .map(|method| bidi.send(SendCommand { method, params: json!({}), session: Some(&session) }));
+        .map(|method| devtools.send::<IgnoredAny>(bidi, method, json!({})));
     off.await.and(on.await).map(drop)
 }

@@ -9,7 +9,7 @@ pub mod session;
 mod socket;
 mod sockets;
 
-pub use socket::{Bidi, Event};
+pub use socket::{Bidi, Event, Sent};
 pub use sockets::{Sockets, answers};
 
 use serde::{Serialize, de::DeserializeOwned};

@@ -2,13 +2,14 @@
 
 use super::{Command, activity::Activity};
 use crate::webdriver::{DriverError, Session};
-use futures_util::{SinkExt, StreamExt};
+use futures_util::{SinkExt, StreamExt, future::BoxFuture};
+use parking_lot::{Mutex, MutexGuard};
 use reqwest::{StatusCode, Upgraded, header};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{json, value::RawValue};
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::Arc,
     time::{Duration, Instant},
 };
 use tokio::sync::{mpsc, oneshot, watch};
@@ -22,6 +23,9 @@ const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 /// Room for a full-page screenshot.
 const MAX_MESSAGE_BYTES: usize = 128 << 20;
+
+/// A command that is on its way, whether or not this is awaited.
+pub type Sent<T> = BoxFuture<'static, Result<T, DriverError>>;
 
 type Answer = Result<Box<RawValue>, DriverError>;
 
@@ -107,10 +111,7 @@ impl Bidi {
     }
 
     /// Sends at once, not when awaited, so independent commands travel together and in order.
-    pub fn send<C: Command>(
-        &self,
-        command: C,
-    ) -> impl Future<Output = Result<C::Reply, DriverError>> + use<C> {
+    pub fn send<C: Command>(&self, command: C) -> Sent<C::Reply> {
         let (answer, answered) = oneshot::channel();
         let mut waiting = self.shared.waiting();
         if !self.is_closed() {
@@ -121,10 +122,10 @@ impl Bidi {
                 .outgoing
                 .send(Message::text(json!({"id": id, "method": C::METHOD, "params": command}).to_string()));
         }
-        async move {
+        Box::pin(async move {
             let result = answered.await.map_err(|_| DriverError::Cut)??;
             serde_json::from_str(result.get()).map_err(|_| DriverError::Garbled)
-        }
+        })
     }
 
     /// Every event from now until the receiver is dropped. It ends when the socket closes.
@@ -160,7 +161,7 @@ impl Bidi {
 
 impl Shared {
     fn waiting(&self) -> MutexGuard<'_, Waiting> {
-        self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
+        self.waiting.lock()
     }
 
     fn deliver(&self, incoming: Incoming) {
@@ -173,9 +174,7 @@ impl Shared {
             });
         } else if let (Some(method), Some(params)) = (incoming.method, incoming.params) {
             let event = Arc::new(Event { method, params });
-            if let Some(name) = event.method.strip_prefix("browsingContext.") {
-                self.activity.send_modify(|activity| activity.note(name, &event));
-            }
+            self.activity.send_if_modified(|activity| activity.note(&event));
             waiting.listeners.retain(|listener| listener.send(event.clone()).is_ok());
         }
     }
@@ -191,7 +190,10 @@ async fn pump(
             outgoing = queue.recv() => {
                 let message = outgoing.unwrap_or(Message::Close(None));
                 let is_last = message.is_close();
-                if stream.send(message).await.is_err() || is_last {
+                // Commands that were sent together leave in one write.
+                let written =
+                    if is_last || queue.is_empty() { stream.send(message).await } else { stream.feed(message).await };
+                if written.is_err() || is_last {
                     break;
                 }
             }

@@ -2,11 +2,8 @@
 
 use super::{Bidi, context::GetTree};
 use crate::webdriver::{Connections, DriverError, Session, SessionId};
-use std::{
-    collections::HashMap,
-    sync::{Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use parking_lot::{Mutex, MutexGuard};
+use std::{collections::HashMap, time::Duration};
 
 /// A socket can outlive its browser and swallow commands, so one that has been silent this long is tried first.
 const TRUSTED_FOR: Duration = Duration::from_millis(30);
@@ -22,10 +19,12 @@ impl Sockets {
         Self { connections, kept: Mutex::default() }
     }
 
-    pub async fn borrow(&self, session: &Session) -> Result<Bidi, DriverError> {
+    /// `is_seen_running` spares the trial, where the browser's process can be looked at instead.
+    pub async fn borrow(&self, session: &Session, is_seen_running: bool) -> Result<Bidi, DriverError> {
         let kept = self.kept().remove(&session.id);
         if let Some(bidi) = kept {
-            if !bidi.is_closed() && bidi.since_last_reply() < TRUSTED_FOR || answers(&bidi).await {
+            let is_trusted = is_seen_running || bidi.since_last_reply() < TRUSTED_FOR;
+            if !bidi.is_closed() && is_trusted || answers(&bidi).await {
                 return Ok(bidi);
             }
             bidi.close().await;
@@ -52,7 +51,7 @@ impl Sockets {
     }
 
     fn kept(&self) -> MutexGuard<'_, HashMap<SessionId, Bidi>> {
-        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
+        self.kept.lock()
     }
 }
 

@@ -1,10 +1,11 @@
 //! The nodes and sessions of a Grid, in the shape of its `GET /status`.
 
 use crate::{clock, error::Result, webdriver::SessionId};
+use parking_lot::Mutex;
 use serde::Deserialize;
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, OnceLock, PoisonError},
+    sync::{Arc, OnceLock},
 };
 
 /// A Grid lists each session in over 2 KB, so beyond this many the listing is most of what a page of rows costs.
@@ -28,7 +29,7 @@ pub struct Recent(Mutex<Option<Arc<Listing>>>);
 
 impl Recent {
     pub async fn or_ask(&self, ask: impl Future<Output = Result<Listing>>) -> Result<Arc<Listing>> {
-        let (now, kept) = (clock::now_secs(), || self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        let (now, kept) = (clock::now_secs(), || self.0.lock());
         let is_fresh = |since: u64| now.abs_diff(since) < KEPT_FOR_SECS;
         if let Some(listing) = kept().clone().filter(|listing| listing.kept_since.is_some_and(is_fresh)) {
             return Ok(listing);

@@ -41,9 +41,20 @@ pub struct LocalAddress {
     pub socket: Url,
     /// Holds the profile, downloads and uploads.
     pub folder: PathBuf,
+    /// The browser's.
+    #[serde(default)]
+    pub pid: Option<u64>,
 }
 
 impl Handle {
+    /// Whether this computer's `/proc`, if it has one, shows the browser alive and waiting for work.
+    pub fn is_seen_running(&self) -> bool {
+        let pid = self.local.as_ref().and_then(|local| local.pid);
+        let stat = pid.and_then(|pid| std::fs::read_to_string(format!("/proc/{pid}/stat")).ok());
+        // The state follows the name, which is in brackets. A killed process may still be shown as running.
+        stat.is_some_and(|stat| stat.rsplit_once(") ").is_some_and(|(_, state)| state.starts_with('S')))
+    }
+
     /// Where a local browser must be told to put downloads. A Grid chooses for itself.
     pub fn download_folder(&self) -> Option<PathBuf> {
         self.local.as_ref().map(|local| local.folder.join("downloads"))

@@ -14,12 +14,10 @@ use crate::{
     workspace::Workspace,
 };
 use bytes::Bytes;
+use parking_lot::{Mutex, MutexGuard};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use std::{
-    borrow::Cow,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use std::{borrow::Cow, sync::Arc};
 
 /// Its clones learn what it learns.
 #[derive(Clone, Default)]
@@ -108,7 +106,7 @@ impl Scrubber {
     }
 
     fn known(&self) -> MutexGuard<'_, Known> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }
 

@@ -5,11 +5,11 @@ use crate::schema::{Object, to_object};
 use serde_json::{Value, json};
 
 /// For a Chrome on this computer. Without the pipe it outlives a killed driver; the features cost time at each
-/// launch, navigation and screenshot, and serve nothing that an agent does.
+/// launch, navigation, input and screenshot, and serve nothing that an agent does.
 const LOCAL_CHROME_ARGS: [&str; 3] = [
     "--remote-debugging-pipe",
     "--enable-features=CDPScreenshotNewSurface",
-    "--disable-features=BackForwardCache,RenderDocument,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton",
+    "--disable-features=BackForwardCache,DeferRendererTasksAfterInput,RenderDocument,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton",
 ];
 
 pub(super) struct Merged {

@@ -12,8 +12,9 @@ use crate::{
     records::{decode, encode},
     token,
 };
+use parking_lot::{Mutex, MutexGuard};
 use serde::{Serialize, de::DeserializeOwned};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Journal {
@@ -27,7 +28,7 @@ pub struct SharedJournal(Arc<Mutex<Journal>>);
 
 impl SharedJournal {
     pub fn lock(&self) -> MutexGuard<'_, Journal> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }
 

@@ -5,6 +5,7 @@ use crate::{text::decode_segment, workspace::Workspace};
 use schemars::JsonSchema;
 use serde::Serialize;
 use url::Url;
+use wildmatch::WildMatch;
 
 const MAX_OFFERED: usize = 8;
 
@@ -68,14 +69,8 @@ impl Site {
 /// A path covers itself and what lies below it. `*` stands for any text within one segment.
 fn covers(pattern: &str, path: &str) -> bool {
     let mut segments = path.split('/').skip(1);
-    pattern.split('/').filter(|part| !part.is_empty()).all(|part| {
-        segments.next().is_some_and(|segment| match (part.split_once('*'), part.rsplit_once('*')) {
-            (Some((start, _)), Some((_, end))) => {
-                segment.strip_prefix(start).is_some_and(|rest| rest.ends_with(end))
-            }
-            _ => part == segment,
-        })
-    })
+    let mut parts = pattern.split('/').filter(|part| !part.is_empty());
+    parts.all(|part| segments.next().is_some_and(|segment| WildMatch::new(part).matches(segment)))
 }
 
 #[cfg(test)]
@@ -96,6 +91,7 @@ mod tests {
             ("*.example.net", "", "https://a.example.net.evil.org/", false),
             ("bücher.example", "/prêts/*/edit", "https://bücher.example/prêts/7/edit", true),
             ("example.org", "/loans/*/edit", "https://example.org/loans/7", false),
+            ("example.org", "/a*b*c", "https://example.org/axc", false),
             ("", "/signin", "https://example.org/signin", false),
         ] {
             let about = About { sites: list(sites), paths: list(paths), ..About::default() };

@@ -15,11 +15,9 @@ use crate::{
     workspace::control::Phase,
 };
 use futures_util::future::BoxFuture;
+use parking_lot::{Mutex, MutexGuard};
 use serde_json::json;
-use std::{
-    sync::{Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::time::Duration;
 use tokio::time::{Instant, timeout, timeout_at};
 
 /// Quick steps share one look at the store for an operator who is waiting.
@@ -119,7 +117,13 @@ impl Run<'_> {
             let outcome = timeout_at(deadline, performed).await.unwrap_or_else(out_of_time);
             let news = page.take_step_news();
             match outcome.and_then(|reply| reply.and(&news)) {
-                Ok(reply) => self.progress().steps.push(report.succeeded(planned, reply, self.detail)),
+                Ok(reply) => {
+                    let report = report.succeeded(planned, reply, self.detail);
+                    if !page.brief && step.tool.effects == Effects::Reads && report.result.is_some() {
+                        page.forgo_head();
+                    }
+                    self.progress().steps.push(report);
+                }
                 Err(error @ Error::Page(_)) if step.continues_on_error => {
                     self.progress().steps.push(report.failed(&error));
                 }
@@ -180,7 +184,7 @@ impl Run<'_> {
     }
 
     fn progress(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+        self.progress.lock()
     }
 }
 

@@ -9,9 +9,9 @@ use crate::{
     text::names_credential,
     tools::{Declaration, Effects, PageAction},
 };
+use parking_lot::{Mutex, MutexGuard};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use url::Url;
 
 const MAX_ARGUMENT_BYTES: usize = 16 << 10;
@@ -118,7 +118,7 @@ impl Trail {
     }
 
     fn walked(&self) -> MutexGuard<'_, Walked> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }
 

@@ -3,8 +3,9 @@
 use super::{Page, PageState, sandbox, state::Left};
 use crate::{
     bidi::{
+        activity::{CHROME_EVENTS, CONTEXT_EVENTS},
         script::AddPreloadScript,
-        session::{DownloadBehavior, SetDownloadBehavior, Subscribe},
+        session::{DownloadBehavior, SetDownloadBehavior},
     },
     error::Result,
     workspace::Window,
@@ -12,7 +13,6 @@ use crate::{
 use serde_json::{Value, json};
 use std::time::Duration;
 
-const EVENTS: Subscribe = Subscribe::to(&["browsingContext"]);
 /// How long a silent page is given before a dialog is suspected. On Chrome the classic command that finds one waits
 /// for a page that is still loading, and holds up every command behind it, so there it is a last resort.
 const SUSPICION: Duration = Duration::from_millis(400);
@@ -27,13 +27,18 @@ impl Page {
         }
         let is_new_browser = self.state.tabs.is_empty();
         // Chrome subscribes a socket. Firefox subscribes the session, and is slow about it.
-        let subscribed = (is_new_browser || !self.is_firefox()).then(|| self.link.bidi.send(EVENTS));
+        let events = if self.is_firefox() { CONTEXT_EVENTS } else { CHROME_EVENTS };
+        let subscribed = (is_new_browser || !self.is_firefox()).then(|| self.link.bidi.send(events));
         let tab = self.tab();
         let sign_of_life =
             (!is_new_browser && !self.is_firefox()).then(|| self.link.bidi.send(sandbox::ping(&tab)));
         let tabs = self.request_tabs();
         if let Some(subscribed) = subscribed {
-            subscribed.await?;
+            match subscribed.await {
+                // An older Chrome does not know them all by name.
+                Err(refusal) if refusal.is("invalid argument") => self.link.bidi.send(CONTEXT_EVENTS).await?,
+                other => other?,
+            };
         }
         self.adopt_tabs(tabs.await?.contexts).await?;
 

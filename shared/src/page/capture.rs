@@ -11,6 +11,7 @@ use crate::{
 };
 use base64::{Engine, prelude::BASE64_STANDARD};
 use bytes::Bytes;
+use scopeguard::ScopeGuard;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -68,14 +69,16 @@ impl Page {
         let size =
             Size { width: width.unwrap_or(view.width as u32), height: height.unwrap_or(view.height as u32) };
         self.ask::<()>(&tab, "begin", json!({"frame": true})).await?;
-        let sized = async {
-            self.link.bidi.send(SetViewport { context: &tab, viewport: Some(size) }).await?;
-            self.settle_and_report(&tab, since, Report::None).await?;
-            self.capture(region).await
-        };
-        let picture = sized.await;
-        self.link.bidi.send(SetViewport { context: &tab, viewport: None }).await?;
-        picture
+        // Also when a flow runs out of time, and drops this half way.
+        let bidi = self.link.bidi.clone();
+        let unsize =
+            scopeguard::guard((), |()| drop(bidi.send(SetViewport { context: &tab, viewport: None })));
+        bidi.send(SetViewport { context: &tab, viewport: Some(size) }).await?;
+        self.settle_and_report(&tab, since, Report::None).await?;
+        let picture = self.capture(region).await?;
+        ScopeGuard::into_inner(unsize);
+        bidi.send(SetViewport { context: &tab, viewport: None }).await?;
+        Ok(picture)
     }
 
     async fn capture(&mut self, region: Region<'_>) -> Result<Picture> {
@@ -86,7 +89,10 @@ impl Page {
         };
         self.require_no_dialog()?;
         let tab = self.tab();
-        let command = self.link.bidi.send(CaptureScreenshot { context: &tab, origin, clip });
+        let command = match self.state.devtools.as_ref().filter(|_| origin == "viewport") {
+            Some(devtools) => devtools.capture_view(&self.link.bidi),
+            None => self.link.bidi.send(CaptureScreenshot { context: &tab, origin, clip }),
+        };
         // The page says where it is while the browser draws it.
         self.read_place().await?;
         match self.served(self.patience(), command).await {

@@ -39,9 +39,21 @@ pub(super) enum Effect {
 }
 
 impl Page {
-    /// The page code never waits and then acts, so a command that was given up cannot act later. The waiting is here.
     pub(super) async fn on_element<T: DeserializeOwned>(
         &mut self,
+        sought: &Sought,
+        effect: Effect,
+        command: &str,
+        args: Value,
+    ) -> Result<(ContextId, Answer<T>)> {
+        self.on_element_in(None, sought, effect, command, args).await
+    }
+
+    /// The page code never waits and then acts, so a command that was given up cannot act later. The waiting is here.
+    /// `holder` is the element's frame, if that is known.
+    pub(super) async fn on_element_in<T: DeserializeOwned>(
+        &mut self,
+        mut holder: Option<ContextId>,
         sought: &Sought,
         effect: Effect,
         command: &str,
@@ -49,7 +61,7 @@ impl Page {
     ) -> Result<(ContextId, Answer<T>)> {
         args["target"] = json!(sought.selector);
         let reference = sought.selector.as_ref().and_then(Selector::reference);
-        let (started, mut holder) = (Instant::now(), None);
+        let started = Instant::now();
         loop {
             let context =
                 holder.clone().unwrap_or_else(|| if reference.is_some() { self.tab() } else { self.scope() });

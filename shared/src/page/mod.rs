@@ -5,12 +5,14 @@
 
 mod attach;
 mod capture;
+mod devtools;
 mod dialogs;
 mod downloads;
 mod extract;
 mod fields;
 mod frames;
 mod hibernation;
+mod input;
 mod keys;
 mod listing;
 mod locate;
@@ -84,6 +86,8 @@ pub struct Page {
     shows_error: bool,
     /// A brief step has loaded a page that nobody has been shown.
     owes_head: bool,
+    /// An account that came with the action, for the wait that follows it.
+    early: Option<settle::Early>,
 }
 
 impl Page {
@@ -100,6 +104,7 @@ impl Page {
             knows_place: false,
             shows_error: false,
             owes_head: false,
+            early: None,
         }
     }
 

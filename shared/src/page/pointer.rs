@@ -1,10 +1,10 @@
 //! Clicking, hovering, dragging and scrolling.
 
-use super::{Hit, Page, Selector, Sought, locate::Effect, settle::Verdict};
+use super::{Hit, Page, Selector, Sought, input::send_actions, locate::Effect, settle::Verdict};
 use crate::{
     bidi::{
         context::ContextId,
-        input::{PerformActions, Point, PointerAction, ReleaseActions, Source},
+        input::{Point, PointerAction, ReleaseActions, Source},
     },
     clock,
     error::{ElementCode, Error, PageFault, Result},
@@ -68,6 +68,15 @@ fn path(from: Point, to: Point, steps: i32) -> impl Iterator<Item = PointerActio
 }
 
 impl Gesture {
+    /// How often the page sees the left button come up.
+    fn releases(self) -> usize {
+        match self {
+            Self::Click | Self::SetChecked(_) => 1,
+            Self::DoubleClick => 2,
+            Self::RightClick | Self::Hover => 0,
+        }
+    }
+
     fn actions(self, point: Point, glide: bool) -> Vec<PointerAction> {
         let press = |button| [Down { button }, Up { button }];
         let presses = match self {
@@ -90,23 +99,6 @@ fn missed() -> Error {
 }
 
 impl Page {
-    /// Sends real input. If it opens a dialog or closes its page, it has been delivered.
-    pub(super) async fn perform(&mut self, context: &ContextId, source: Source) -> Result<()> {
-        self.require_no_dialog()?;
-        self.link.permit.act()?;
-        let since = self.clock();
-        let command = self.link.bidi.send(PerformActions { context, actions: [source] });
-        match self.served(self.patience(), command).await {
-            Ok(_) | Err(Error::Page(PageFault::DialogOpen(_))) => Ok(()),
-            Err(Error::Driver(refusal)) if refusal.is("no such frame") || refusal.is("unknown error") => {
-                let has_left =
-                    self.wait_for(super::settle::STARTING, |activity| activity.clock > since).await;
-                if has_left { Ok(()) } else { Err(refusal.into()) }
-            }
-            Err(other) => Err(other),
-        }
-    }
-
     /// A mouse with no past, since two quick clicks on one spot would make a double click. Chrome counts clicks for each
     /// source, and is slow to release one. Firefox counts them for the session.
     fn new_mouse(&self) -> impl Fn(Vec<PointerAction>) -> Source + use<> {
@@ -133,7 +125,13 @@ impl Page {
             self.carry_up(&context, point, "through").await?;
             let since = self.clock();
             self.state.took_input |= !hover;
-            self.perform(&context, mouse(gesture.actions(point, glide))).await?;
+            let is_plain = !glide && context == self.state.tab && gesture.releases() == 1;
+            let devtools = self.state.devtools.clone().filter(|_| is_plain);
+            self.perform_last(&context, gesture.releases(), |bidi| match devtools {
+                Some(devtools) => devtools.click(bidi, point),
+                None => send_actions(bidi, &context, mouse(gesture.actions(point, glide))),
+            })
+            .await?;
             match self.settle(&context, since).await?.verdict {
                 Some(Verdict::Missed) => {}
                 Some(Verdict::Unseen) if !hover && self.news.changes.is_empty() && self.clock() == since => {

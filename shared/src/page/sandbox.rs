@@ -41,6 +41,11 @@ impl<T> Answer<T> {
         }
     }
 
+    /// For a part of the value that stands by itself.
+    pub fn with<Part>(&mut self, value: Part) -> Answer<Part> {
+        Answer { value, handles: std::mem::take(&mut self.handles), place: self.place.clone() }
+    }
+
     pub fn node(&self, index: usize) -> Result<SharedReference> {
         match self.handles.get(index) {
             Some(RemoteValue::Node(node)) => Ok(node.clone()),
@@ -49,7 +54,7 @@ impl<T> Answer<T> {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub(super) struct Place {
     pub url: String,
     pub title: String,
@@ -83,11 +88,13 @@ pub(super) fn ping(context: &ContextId) -> CallFunction<'_> {
 }
 
 /// Browsers have several ways to say that a document went away under a script, most of them `unknown error`.
+pub(super) fn may_be_replaced(refusal: &DriverError) -> bool {
+    refusal.is("unknown error") || refusal.is("no such frame")
+}
+
 pub(super) fn unless_replaced(error: Error) -> Error {
     match error {
-        Error::Driver(refusal) if refusal.is("unknown error") || refusal.is("no such frame") => {
-            PageFault::Replaced.into()
-        }
+        Error::Driver(refusal) if may_be_replaced(&refusal) => PageFault::Replaced.into(),
         other => other,
     }
 }
@@ -165,10 +172,11 @@ impl Page {
     }
 
     fn arguments(&self, command: &str, args: &Value) -> Vec<LocalValue> {
-        let has_secrets = self.link.call.scrubber.typed().is_some();
-        [json!(command), json!(args.to_string()), json!(self.state.last_ref + 1), json!(has_secrets)]
-            .map(LocalValue::from)
-            .into()
+        let margin = self.link.call.scrubber.typed().map_or(0, |typed| typed.redactor.margin());
+        let order = json!({
+            "name": command, "args": args, "nextRef": self.state.last_ref + 1, "margin": margin, "brief": self.brief,
+        });
+        vec![LocalValue::String(order.to_string())]
     }
 
     /// A URL stays whole for a reopen, unless it is too long to store.
@@ -206,9 +214,9 @@ impl Page {
         if *context != self.state.tab {
             return;
         }
-        if self.state.document != place.document {
-            (self.state.document, self.state.took_input, self.state.frame) = (place.document, false, None);
-        }
+        self.owes_head |=
+            self.brief && (self.state.document != place.document || self.state.url != place.url);
+        self.state.note_document(place.document);
         if self.state.left == Some(Left::Navigating) {
             self.state.left = Some(Left::Loading);
         }

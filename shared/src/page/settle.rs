@@ -56,7 +56,7 @@ enum Expectation {
 
 /// One document's account. See `shared/page/src/sandbox/act/settle.ts`.
 #[derive(Deserialize)]
-struct Settled {
+pub(super) struct Settled {
     loading: bool,
     expects: Vec<Expectation>,
     errors: Vec<String>,
@@ -82,10 +82,14 @@ pub(super) struct Landed {
     head: Option<String>,
 }
 
+/// The acted-in document's first account, and the clock from before it was asked for.
+pub(super) struct Early(pub u64, pub Answer<Settled>);
+
 struct Watch {
     since: u64,
     deadline: Instant,
     report: Report,
+    early: Option<Early>,
     landed: Landed,
 }
 
@@ -111,6 +115,15 @@ impl Page {
         landed.fault.take().map_or(Ok(landed), |fault| Err(PageFault::Element(fault).into()))
     }
 
+    /// Once a step has loaded a page, its head is what the last step must show.
+    pub(super) fn report_due(&self, asked: Report) -> Report {
+        match asked {
+            Report::Auto | Report::Head if self.brief => Report::None,
+            Report::Auto if self.owes_head => Report::Head,
+            asked => asked,
+        }
+    }
+
     pub(super) async fn show_head(&mut self, since: u64) -> Result<()> {
         self.settle_and_report(&self.tab(), since, Report::Head).await.map(drop)
     }
@@ -121,14 +134,9 @@ impl Page {
         since: u64,
         report: Report,
     ) -> Result<Landed> {
-        // Once a step has loaded a page, its head is what the last step must show.
-        let report = match report {
-            Report::Auto | Report::Head if self.brief => Report::None,
-            Report::Auto if self.owes_head => Report::Head,
-            asked => asked,
-        };
-        let page_before = (self.state.document, self.state.url.clone());
-        let mut watch = Watch { since, deadline: Instant::now() + CAP, report, landed: Landed::default() };
+        let (report, early) = (self.report_due(report), self.early.take());
+        let mut watch =
+            Watch { since, deadline: Instant::now() + CAP, report, early, landed: Landed::default() };
         (self.knows_place, self.news.loading, self.state.left) = (false, false, None);
         match self.follow(context, &mut watch).await {
             Ok(()) | Err(Error::Page(PageFault::DialogOpen(_))) => {}
@@ -140,8 +148,7 @@ impl Page {
         if self.news.loading {
             self.state.left.get_or_insert(Left::Loading);
         }
-        self.owes_head =
-            self.brief && (self.owes_head || page_before != (self.state.document, self.state.url.clone()));
+        self.owes_head &= self.brief;
         let mut landed = watch.landed;
         let account = landed.head.take().or(landed.changes.take().map(|changes| changes.account()));
         self.news.changes = account.unwrap_or_default();
@@ -170,12 +177,22 @@ impl Page {
     async fn settle_document(&mut self, context: &ContextId, watch: &mut Watch) -> Result<()> {
         let mut staying = None;
         loop {
-            self.await_navigation(context, watch).await?;
-            self.mend_popup().await?;
-            let (before, cap) = (self.clock(), watch.left());
-            let args = json!({"cap": cap.as_millis() as u64, "report": watch.report, "staying": staying});
-            let mut answer = match self.ask_within::<Settled>(cap + REPORTING, context, "settle", args).await
-            {
+            let (before, asked) = match watch.early.take() {
+                Some(Early(before, answer)) => {
+                    self.knows_place = true;
+                    (before, Ok(answer))
+                }
+                None => {
+                    self.await_navigation(context, watch).await?;
+                    self.mend_popup().await?;
+                    let cap = watch.left();
+                    let args =
+                        json!({"cap": cap.as_millis() as u64, "report": watch.report, "staying": staying});
+                    (self.clock(), self.ask_within::<Settled>(cap + REPORTING, context, "settle", args).await)
+                }
+            };
+            let cap = watch.left();
+            let mut answer = match asked {
                 Err(Error::Page(PageFault::Replaced)) if self.has_gone(context).await? => return Ok(()),
                 Err(Error::Page(PageFault::Replaced)) if cap.is_zero() => {
                     return Err(PageFault::Unresponsive.into());
@@ -241,8 +258,10 @@ impl Page {
     }
 
     async fn await_openings(&self, expects: &[Expectation]) {
-        if !expects.is_empty() {
-            self.wait_for(OPENING, |activity| activity.tabs_changed || activity.downloads > 0).await;
+        let has_opened = |activity: &Activity| activity.tabs_changed || activity.downloads > 0;
+        if !expects.is_empty() && !self.wait_for(OPENING, has_opened).await {
+            // The list of tabs has the last word, should one have opened unannounced.
+            self.link.bidi.activity().send_modify(|activity| activity.tabs_changed = true);
         }
     }
 

@@ -1,5 +1,7 @@
-use crate::bidi::context::ContextId;
+use crate::bidi::{cdp::DevTools, context::ContextId};
 use serde::{Deserialize, Serialize};
+
+const MAX_FILLED: usize = 8;
 
 /// All that survives between calls. It lies in the item that each call writes, so it must stay small.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -11,7 +13,13 @@ pub struct PageState {
     pub took_input: bool,
     /// When the tab's document began, which tells it from the next one.
     pub(super) document: f64,
+    /// The documents that had taken input when their tabs were left.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    filled: Vec<f64>,
     pub(super) tab: ContextId,
+    /// The tab's, on Chrome.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) devtools: Option<DevTools>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) frame: Option<ContextId>,
     /// See [`super::popups`].
@@ -58,6 +66,21 @@ impl PageState {
     pub fn after_unknown_call(&mut self) {
         self.last_ref += 1000;
         self.took_input = true;
+    }
+
+    pub(super) fn leave_for(&mut self, tab: ContextId) {
+        if self.took_input {
+            self.filled.insert(0, self.document);
+            self.filled.truncate(MAX_FILLED);
+        }
+        (self.tab, self.devtools, self.frame, self.left) = (tab, None, None, None);
+    }
+
+    pub(super) fn note_document(&mut self, document: f64) {
+        if self.document != document {
+            let took_input = self.filled.extract_if(.., |filled| *filled == document).count() > 0;
+            (self.document, self.took_input, self.frame) = (document, took_input, None);
+        }
     }
 
     /// The current tab, once a call has seen one.

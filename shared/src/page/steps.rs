@@ -13,6 +13,11 @@ pub struct StepNews {
 }
 
 impl Page {
+    /// For a run whose last step returns what the caller wanted to see of the page.
+    pub fn forgo_head(&mut self) {
+        self.owes_head = false;
+    }
+
     pub fn take_step_news(&mut self) -> StepNews {
         StepNews { status: self.news.status.take(), matched: self.news.matched.take() }
     }

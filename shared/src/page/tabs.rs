@@ -4,10 +4,15 @@
 use super::{
     Page, PageState,
     frames::{FRAME_PATIENCE, if_frame_answers},
+    sandbox::PAUSE,
+    settle::STARTING,
     state::Tab,
 };
 use crate::{
-    bidi::context::{Activate, Close, ContextId, ContextInfo, Create, GetTree, Tree},
+    bidi::{
+        Sent,
+        context::{Activate, Close, ContextId, ContextInfo, Create, GetTree, Tree},
+    },
     error::{Error, Result},
     text::head,
     webdriver::DriverError,
@@ -15,6 +20,7 @@ use crate::{
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
+use std::time::Instant;
 
 /// Context ids are random, so this much of one tells a browser's tabs apart and keeps the state small.
 const KEY_CHARS: usize = 8;
@@ -65,7 +71,7 @@ impl Page {
         name(self.number_of(&self.state.tab).unwrap_or_default())
     }
 
-    pub(super) fn request_tabs(&self) -> impl Future<Output = Result<Tree, DriverError>> + use<> {
+    pub(super) fn request_tabs(&self) -> Sent<Tree> {
         self.link.bidi.activity().send_modify(|activity| activity.tabs_changed = false);
         self.link.bidi.send(GetTree { max_depth: 0 })
     }
@@ -75,11 +81,23 @@ impl Page {
         if !self.activity(|activity| activity.tabs_changed) {
             return Ok(false);
         }
-        let tabs = self.request_tabs().await?;
-        self.adopt_tabs(tabs.contexts).await
+        let started = Instant::now();
+        loop {
+            let open = self.request_tabs().await?.contexts;
+            let is_listed = |coming: &ContextId| open.iter().any(|tab| tab.context == *coming);
+            if self.activity(|activity| activity.coming_tabs.iter().all(is_listed))
+                || started.elapsed() > STARTING
+            {
+                self.link.bidi.activity().send_modify(|activity| activity.coming_tabs.clear());
+                return self.adopt_tabs(open).await;
+            }
+            tokio::time::sleep(PAUSE).await;
+        }
     }
 
     pub(super) async fn adopt_tabs(&mut self, open: Vec<ContextInfo>) -> Result<bool> {
+        let listed = open.iter().map(|tab| tab.context.clone()).collect();
+        self.link.bidi.activity().send_modify(|activity| activity.listed_tabs = listed);
         let is_first_look = self.state.tabs.is_empty();
         let next = self.state.tab_among(&open).ok_or(DriverError::Gone)?;
         let closed = self
@@ -104,17 +122,20 @@ impl Page {
         let has_moved = next.context != self.state.tab;
         if is_first_look {
             self.state.tab = next.context.clone();
+            self.take_up_devtools().await?;
         } else if has_moved {
             self.make_current(next).await?;
         } else if !self.knows_place && self.dialog().is_some() && next.url != self.state.url {
-            (self.state.url, self.state.title) = (next.url.clone(), String::new());
+            (self.state.url, self.state.title) = (self.kept_url(&next.url), String::new());
         }
         Ok(has_moved)
     }
 
     async fn make_current(&mut self, tab: &ContextInfo) -> Result<()> {
-        (self.state.tab, self.state.frame, self.state.left) = (tab.context.clone(), None, None);
-        (self.state.url, self.state.title, self.knows_place) = (tab.url.clone(), String::new(), false);
+        self.state.leave_for(tab.context.clone());
+        (self.state.url, self.state.title, self.knows_place) =
+            (self.kept_url(&tab.url), String::new(), false);
+        self.take_up_devtools().await?;
         self.state.in_new_popup = tab.original_opener.is_some() && !self.is_firefox();
         // Chrome does not paint a tab in the background. One that has closed again is caught up with later.
         let activated =

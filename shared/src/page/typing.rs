@@ -2,9 +2,11 @@
 
 use super::{
     Chord, Hit, Page, Sought,
+    input::send_actions,
     keys::{ENTER, presses},
     locate::Effect,
     sandbox::Answer,
+    settle::{Early, Report, Settled},
 };
 use crate::{
     bidi::{
@@ -25,7 +27,6 @@ pub struct Writing<'a> {
     pub clear: bool,
     /// Press a key for each character, even where the page could not tell.
     pub keys: bool,
-    #[serde(skip)]
     pub submit: bool,
 }
 
@@ -37,6 +38,8 @@ struct Written {
     point: Option<Point>,
     strokes: Vec<Stroke>,
     value: Option<String>,
+    /// Given when nothing is left to send or to wait for.
+    settled: Option<Settled>,
 }
 
 #[derive(Deserialize)]
@@ -50,16 +53,18 @@ impl Page {
     /// Gives the value as read back, which is none for a password.
     pub async fn write(&mut self, sought: &Sought, writing: &Writing<'_>) -> Result<Option<String>> {
         let since = self.clock();
+        let mut args = json!(writing);
+        args["report"] = json!(self.report_due(Report::Auto));
         let (context, mut answer) =
-            self.on_field::<Written>(sought, Effect::Input, "write", json!(writing)).await?;
+            self.on_field::<Written>(sought, Effect::Input, "write", args.clone()).await?;
         if let Some(point) = answer.value.point {
             // Only the documents around a frame know whether something covers it.
             self.carry_up(&context, point, "through").await?;
-            let mut args = json!(writing);
             (args["target"], args["cleared"]) = (json!(sought.selector), json!(true));
             self.link.permit.act()?;
             answer = self.ask(&context, "write", args).await?;
         }
+        self.early = answer.value.settled.take().map(|settled| Early(since, answer.with(settled)));
         let Written { hit, strokes, mut value, .. } = answer.value;
         self.note_hit(&context, Some(hit)).await?;
         self.state.took_input = true;
@@ -82,15 +87,11 @@ impl Page {
         command: &str,
         args: Value,
     ) -> Result<(ContextId, Answer<T>)> {
-        let scope = self.state.frame.clone();
-        if sought.selector.is_none() {
-            self.state.frame = Some(self.focused_frame().await?).filter(|frame| *frame != self.state.tab);
-        }
-        let found = self.on_element(sought, effect, command, args).await;
-        if sought.selector.is_none() {
-            self.state.frame = scope;
-        }
-        found
+        let holder = match sought.selector {
+            Some(_) => None,
+            None => Some(self.focused_frame().await?),
+        };
+        self.on_element_in(holder, sought, effect, command, args).await
     }
 
     pub(super) async fn finish_typing(
@@ -119,7 +120,12 @@ impl Page {
             if has_typed {
                 *value = self.ask(context, "readBack", Value::Null).await?.value;
             }
-            self.perform(context, Source::keyboard(presses([ENTER]))).await?;
+            let devtools = self.state.devtools.clone();
+            self.perform_last(context, 1, |bidi| match devtools {
+                Some(devtools) => devtools.press_enter(bidi),
+                None => send_actions(bidi, context, Source::keyboard(presses([ENTER]))),
+            })
+            .await?;
         }
         Ok(())
     }
@@ -137,7 +143,10 @@ impl Page {
         self.note_hit(&context, hit).await?;
         self.begin_around(&context).await?;
         self.state.took_input = true;
-        self.perform(&context, Source::keyboard(chord.actions())).await?;
+        let actions = chord.actions();
+        let releases = actions.len() / 2;
+        self.perform_last(&context, releases, |bidi| send_actions(bidi, &context, Source::keyboard(actions)))
+            .await?;
         self.settle(&context, since).await.map(drop)
     }
 }

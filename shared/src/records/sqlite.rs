@@ -7,12 +7,9 @@ use crate::{
     token,
 };
 use async_trait::async_trait;
+use parking_lot::Mutex;
 use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
-use std::{
-    path::Path,
-    sync::{Arc, Mutex, PoisonError},
-    time::Duration,
-};
+use std::{path::Path, sync::Arc, time::Duration};
 
 const SCHEMA: &str = "
     PRAGMA journal_mode = WAL;
@@ -43,7 +40,7 @@ impl Sqlite {
         work: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T> {
         let connection = self.0.clone();
-        let job = move || work(&mut connection.lock().unwrap_or_else(PoisonError::into_inner));
+        let job = move || work(&mut connection.lock());
         tokio::task::spawn_blocking(job).await.map_err(Error::internal)?.map_err(Error::records)
     }
 

@@ -11,12 +11,10 @@ use crate::{
     token,
     workspace::Workspace,
 };
+use parking_lot::{Mutex, MutexGuard};
 use secrecy::ExposeSecret;
 use serde::{Deserialize, Serialize};
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use std::{collections::HashMap, sync::Arc};
 
 pub const ITEM: &str = "typed";
 /// A record holds 400 KB.
@@ -52,7 +50,7 @@ struct Entry {
 pub(super) struct Cache(Mutex<HashMap<String, Arc<Redactor>>>);
 
 fn cache(workspace: &Workspace) -> MutexGuard<'_, HashMap<String, Arc<Redactor>>> {
-    workspace.app.secrets.redactors.0.lock().unwrap_or_else(PoisonError::into_inner)
+    workspace.app.secrets.redactors.0.lock()
 }
 
 pub fn cached(workspace: &Workspace, version: &str) -> Option<Typed> {

@@ -28,7 +28,7 @@ impl Turn {
         call.scrubber.hide_session(&handle.id);
         call.in_store(self.load_scrubber(&call.scrubber)).await?;
         let session = app.browsers.session(&handle)?;
-        let bidi = call.in_browser(app.sockets.borrow(&session)).await?;
+        let bidi = call.in_browser(app.sockets.borrow(&session, handle.is_seen_running())).await?;
         let link = Link { call: call.clone(), held, session, bidi: bidi.clone(), permit: permit.clone() };
         let mut page = Page::new(link, self.state.page.clone());
         page.state.url = self.whole_url();

@@ -108,6 +108,7 @@ impl Turn {
             kind: plan.built.browser,
             started: now,
             seat: plan.seat.clone(),
+            capture: settings.capture == Some(true),
             page_load_timeout: settings.page_load_timeout.unwrap_or(defaults.page_load_timeout),
             script_timeout: settings.script_timeout.unwrap_or(defaults.script_timeout),
         });

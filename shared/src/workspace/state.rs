@@ -53,6 +53,8 @@ pub struct Held {
     /// Whose limit on live browsers it counts against.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seat: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub capture: bool,
     /// Seconds.
     pub page_load_timeout: u32,
     pub script_timeout: u32,

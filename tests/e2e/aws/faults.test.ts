@@ -145,7 +145,7 @@ test("the Grid refusing is a 503, and the click is not sent", async () => {
 
 test("the Grid cut in the middle of a click is a 503, and the click is not repeated", async () => {
   await using agent = await opened();
-  server.proxy.inject(/^WS input\.performActions/, "cut", 1);
+  server.proxy.inject(/^WS Input\.dispatchMouseEvent/, "cut", 1);
   assertUnavailable(await agent.refused("interact", CLICK), "outcome_unknown", /not repeated/);
   assert.equal(await clicks(agent), 1);
 });

@@ -94,7 +94,7 @@ test("a click whose reply is cut is not sent again", async () => {
   await using agent = server.http();
   const page = site.page(`<button onclick="window.clicks = (window.clicks ?? 0) + 1">Pay</button>`);
   await agent.open({ url: page.url });
-  server.proxy.inject(/^WS input\.performActions/, "cut", 1);
+  server.proxy.inject(/^WS Input\.dispatchMouseEvent/, "cut", 1);
   assertError(await agent.refused("interact", { action: "click", selector: "button" }), "503", /unknown|not known/);
   assert.equal(await agent.script("return window.clicks"), 1);
 });

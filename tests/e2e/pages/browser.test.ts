@@ -52,6 +52,25 @@ inEachBrowser((stage) => {
     await stage.call("tab", { action: "close" });
   });
 
+  test("a link's new tab that alerts as it loads can be answered and read", async () => {
+    const { url } = site.page(`<script>alert("Welcome")</script><p>Past the alert`);
+    await stage.show(`<a target=_blank href="${url}">Go</a>`);
+    assert.equal((await stage.click("a")).dialog, "Welcome");
+    assert.equal((await stage.call("dialog", { action: "accept" })).message, "Welcome");
+    assert.match((await stage.call("extract")).block, /Past the alert/);
+    await stage.call("tab", { action: "close" });
+  });
+
+  test("a page that the browser may have prerendered takes input after it is reached", async () => {
+    const next = site.page(`<title>Next</title><button onclick="report('clicked')">Go</button>`);
+    const rules = JSON.stringify({ prerender: [{ urls: [next.url], eagerness: "immediate" }] });
+    await stage.show(`<script type=speculationrules>${rules}</script><a href="${next.url}">Next</a><img src="${slowly(500, "")}">`);
+    const arrival = await stage.click("a");
+    assert.deepEqual([arrival.title, arrival.opened], ["Next", undefined]);
+    await stage.click("button");
+    assert.deepEqual(await next.reported(), ["clicked"]);
+  });
+
   test("a new tab becomes current, and a closed one hands over to its opener", async () => {
     const popup = slowly(50, `<title>Popup</title><button onclick="window.close()">Done</button>`);
     await stage.show(`<title>Opener</title><a target=_blank href="${popup}">Link</a><button onclick="setTimeout(() => window.open('${popup}'), 200)">Later</button>`);

@@ -1,12 +1,12 @@
 // The entry point in the BiDi sandbox, a world that shares the page's DOM and none of its objects.
 
-import { action, begin, watchActions } from "./act/action.ts";
+import { action, begin, setBrief, watchActions } from "./act/action.ts";
 import { bringDestination, dragByEvents, grip } from "./act/drag.ts";
 import { frames, frameSelector, frameWindow, through, translate } from "./act/frames.ts";
 import { watchPointer } from "./act/guard.ts";
 import { aim } from "./act/point.ts";
 import { scroll, scrollTo } from "./act/scroll.ts";
-import { isRestless, place, settle } from "./act/settle.ts";
+import { isRestless, place, settle, settleOnRelease } from "./act/settle.ts";
 import { chosenInput, fileInput } from "./act/upload.ts";
 import { focus, focusedFrame, insertText, readBack, write } from "./act/write.ts";
 import { Fault } from "./fault.ts";
@@ -17,7 +17,7 @@ import { readySecret, typeSecret } from "./secrets/type.ts";
 import { extract } from "./see/extract.ts";
 import { outline } from "./see/outline.ts";
 import { measure, shrink, view } from "./see/picture.ts";
-import { sendCutOff } from "./text.ts";
+import { setMargin } from "./text.ts";
 import { nextChange } from "./wait.ts";
 
 const commands = {
@@ -49,6 +49,7 @@ const commands = {
   scroll,
   scrollTo,
   settle,
+  settleOnRelease,
   shrink,
   standing,
   through,
@@ -61,9 +62,17 @@ const commands = {
 /** One lone surrogate would fail chromedriver's whole reply. */
 const repair = (_: string, member: unknown): unknown => (typeof member === "string" ? member.toWellFormed() : member);
 
-async function outcomeOf(name: keyof typeof commands, args: string): Promise<object> {
+interface Order {
+  name: keyof typeof commands;
+  args: never;
+  nextRef: number;
+  margin: number;
+  brief: boolean;
+}
+
+async function outcomeOf({ name, args }: Order): Promise<object> {
   try {
-    return { ok: (await commands[name](JSON.parse(args) as never)) ?? null };
+    return { ok: (await commands[name](args)) ?? null };
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
     return { fault: { code: error.code, message: error.message, restless: isRestless() } };
@@ -71,10 +80,12 @@ async function outcomeOf(name: keyof typeof commands, args: string): Promise<obj
 }
 
 /** Answers with JSON, followed by any windows and nodes that it refers to. */
-async function run(name: keyof typeof commands, args: string, nextRef: number, hasSecrets: boolean): Promise<unknown> {
-  if (!lendCounter(nextRef)) return null;
-  sendCutOff(hasSecrets);
-  const outcome = await outcomeOf(name, args);
+async function run(sent: string): Promise<unknown> {
+  const order = JSON.parse(sent) as Order;
+  if (!lendCounter(order.nextRef)) return null;
+  setMargin(order.margin);
+  setBrief(order.brief);
+  const outcome = await outcomeOf(order);
   const json = JSON.stringify({ outcome, next_ref: counter(), place: place() }, repair);
   const handles = takeHandles();
   return handles.length ? [json, ...handles] : json;

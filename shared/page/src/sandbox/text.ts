@@ -19,22 +19,20 @@ export function boundary(text: string, index: number): number {
   return from + (graphemes(text.slice(from, index + 2)).containing(index - from)?.index ?? 0);
 }
 
-/** Twice the longest secret, to allow for escapes. */
-const MARGIN = 16_384;
-/** Until the server says otherwise, a secret may have been typed in this workspace. */
-let hasSecrets = true;
+/** How much goes along from each side of a cut. Until the server says, the longest secret may have been typed. */
+let margin = 16_384;
 
-export const sendCutOff = (wanted: boolean): void => void (hasSecrets = wanted);
+export const setMargin = (length: number): void => void (margin = length);
 
 /**
  * The text from `start` to `end`. A cut may go through a secret, and only the server can tell, so what lies on either
  * side goes along between two marks, for the server to drop.
  */
 export function cut(text: string, start: number, end: number): string {
-  if (!hasSecrets) return text.slice(start, end);
+  if (!margin) return text.slice(start, end);
   const marked = (side: string): string => side && `\uFDD2${side.replace(/[\uFDD2\uFDD3]/g, "")}\uFDD3`;
-  const before = text.slice(Math.max(0, start - MARGIN), start);
-  return marked(before) + text.slice(start, end) + marked(text.slice(end, end + MARGIN));
+  const before = text.slice(Math.max(0, start - margin), start);
+  return marked(before) + text.slice(start, end) + marked(text.slice(end, end + margin));
 }
 
 /** What the agent will see of a text that may have been cut. */

@@ -3,7 +3,7 @@
 use crate::{
     bidi::{
         Bidi,
-        cdp::{GetSession, SendCommand, announce_contexts},
+        cdp::{DevTools, announce_contexts},
         commands,
         context::{Base64, ContextId, ContextInfo, GetTree},
         script::Target,
@@ -154,15 +154,13 @@ impl Screen {
         Ok(())
     }
 
-    async fn dev_tools<T: DeserializeOwned>(
+    async fn dev_tools<T: DeserializeOwned + 'static>(
         &self,
         context: &ContextId,
         method: &'static str,
         params: Value,
     ) -> Result<T, DriverError> {
-        let session = self.bidi.send(GetSession { context }).await?.session;
-        let reply = self.bidi.send(SendCommand { method, params, session: Some(&session) }).await?;
-        serde_json::from_value(reply.result).map_err(|_| DriverError::Garbled)
+        DevTools::of(&self.bidi, context).await?.send(&self.bidi, method, params).await
     }
 
     /// The message of a dialog that this socket knows to be open.

@@ -72,7 +72,9 @@ impl Launcher {
             Error::DriverUnavailable("this driver has no WebDriver BiDi: upgrade it".into())
         })?;
 
-        let address = LocalAddress { driver: url, socket, folder: running.folder.path().into() };
+        let pid =
+            ["goog:processID", "moz:processID"].iter().find_map(|key| made.capabilities.get(*key)?.as_u64());
+        let address = LocalAddress { driver: url, socket, folder: running.folder.path().into(), pid };
         let handle = Handle { id: made.session_id, home: self.registry.owner().into(), local: Some(address) };
         handle.download_folder().map_or(Ok(()), std::fs::create_dir).map_err(unavailable)?;
         let entry = Entry { handle: handle.clone(), browser: built.browser, in_use: false };

@@ -21,12 +21,13 @@ use crate::{
 use async_trait::async_trait;
 use bytes::Bytes;
 use launcher::{Launcher, Running};
+use parking_lot::{Mutex, MutexGuard};
 use registry::Entry;
 use spare::Spares;
 use std::{
     collections::HashMap,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::Arc,
 };
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use url::Url;
@@ -67,7 +68,7 @@ impl LocalDrivers {
 
     /// Forgets, and so stops, the drivers whose browser another process has quit.
     fn running(&self) -> MutexGuard<'_, InUse> {
-        let mut running = self.running.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut running = self.running.lock();
         running.retain(|_, (each, _)| Entry::exists(each.folder.path()));
         running
     }

@@ -14,6 +14,10 @@ use std::{borrow::Cow, collections::BTreeMap, ops::Range};
 
 /// The page code puts these round text that it cut off, but sends along in case the cut went through a value.
 const CUT_OFF: [char; 2] = ['\u{fdd2}', '\u{fdd3}'];
+/// How many characters one byte can become under three layers of escapes, and the most that is worth sending along:
+/// twice the longest secret.
+const MOST_ESCAPED: usize = 32;
+const MAX_MARGIN: usize = 16 << 10;
 
 pub struct Redactor {
     /// Forms by their first character, each with the index of its placeholder.
@@ -52,6 +56,12 @@ impl Redactor {
             [] => text.into(),
             found => self.rewrite(text, found, 0..text.len()).into(),
         }
+    }
+
+    /// How much text from each side of a cut is needed to recognise a value that the cut goes through.
+    pub fn margin(&self) -> usize {
+        let longest = self.forms.values().flatten().map(|(form, _)| form.text.len()).max();
+        (longest.unwrap_or_default() * MOST_ESCAPED).min(MAX_MARGIN)
     }
 
     pub fn has_cuts(text: &str) -> bool {

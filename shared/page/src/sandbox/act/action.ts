@@ -34,6 +34,8 @@ export interface Action {
   open: boolean;
   /** Counts the waits for it to settle. Only the latest has anybody listening. */
   settling: number;
+  /** How many keys and buttons have come up. */
+  releases: number;
 }
 
 /** What the server is told of the element that an action is about to touch. */
@@ -60,11 +62,16 @@ function fresh(arrived: boolean): Action {
     expects: new Set(),
     open: true,
     settling: 0,
+    releases: 0,
   };
 }
 
 export let action = fresh(true);
 let wake: (() => void) | undefined;
+/** Nobody will ask what this step changed. */
+let brief = false;
+
+export const setBrief = (isBrief: boolean): void => void (brief = isBrief);
 
 export const onProgress = (listener: () => void): void => void (wake = listener);
 
@@ -85,7 +92,7 @@ export function begin(subject?: Element): void {
   listen();
   signal("begin");
   action.subject = subject;
-  action.baseline = new Baseline(noteMutation);
+  action.baseline = new Baseline(noteMutation, brief);
 }
 
 export const hitOf = ({ element, matched }: Found): Hit => ({
@@ -140,6 +147,12 @@ function onLeave(): void {
   wake?.();
 }
 
+function onRelease({ isTrusted }: Event): void {
+  if (!isTrusted) return;
+  action.releases++;
+  wake?.();
+}
+
 const onScroll = (): void => void (action.mutated = true);
 const onReadyState = (): void => wake?.();
 
@@ -147,6 +160,8 @@ const onReadyState = (): void => wake?.();
 function listen(): void {
   addEventListener("click", onRequest, true);
   addEventListener("submit", onRequest, true);
+  addEventListener("pointerup", onRelease, true);
+  addEventListener("keyup", onRelease, true);
   addEventListener("beforeunload", onLeave, true);
   addEventListener("scroll", onScroll, { capture: true, passive: true });
   document.addEventListener("load", onResource, true);

@@ -32,6 +32,7 @@ const LOAD_GRACE_MS = 1500;
 const RESOURCE_MS = 2000;
 const SHORT_ANIMATION_MS = 1000;
 const RECHECK_MS = 50;
+const RELEASE_MS = 50;
 const REVEALING =
   /opacity|visibility|transform|translate|scale|height|width|top|left|right|bottom|display|margin|clip/i;
 
@@ -69,20 +70,23 @@ function isStillLoading(): boolean {
 /** Whether the page is in the middle of something that may yet uncover or enable an element. */
 export const isRestless = (): boolean => signal("restless") || isStillLoading() || transitions().length > 0;
 
+const isBusy = (elapsed = 0): boolean =>
+  signal("pending") || isStillLoading() || (action.resources.size > 0 && elapsed < RESOURCE_MS) || isAnimating();
+
+/** A frame is awaited only when page code could run in it. One that was asked for is pending work. */
+const wantsFrame = (): boolean => action.needsFrame || ((action.mutated || action.arrived) && signal("observing"));
+
 /** Resolves to false if `cap` ms pass first. */
 async function quiet(cap: number): Promise<boolean> {
   const started = performance.now();
   const elapsed = (): number => performance.now() - started;
-  const busy = (): boolean =>
-    signal("pending") || isStillLoading() || (action.resources.size > 0 && elapsed() < RESOURCE_MS) || isAnimating();
   for (;;) {
     await nextTask();
-    // A frame is awaited only when page code could run in it. One that was asked for is pending work.
-    if (!busy() && (action.needsFrame || ((action.mutated || action.arrived) && signal("observing")))) {
+    if (wantsFrame() && !isBusy(elapsed())) {
       action.needsFrame = false;
       await nextFrame();
     }
-    if (!busy() || action.expects.has("navigation")) return true;
+    if (!isBusy(elapsed()) || action.expects.has("navigation")) return true;
     if (elapsed() >= cap) return false;
     await until(RECHECK_MS, onProgress);
   }
@@ -119,11 +123,40 @@ export async function settle({ cap, report, staying }: Settling): Promise<Settle
     mine.expects.delete("navigation");
     mine.requests = [];
   }
-  const missed = hasMissed();
-  const landed = missed || (await quiet(cap));
-  const settled: Settled = { loading: !landed, expects: expectations(), errors: [], chooser: !!mine.chooser };
+  const landed = hasMissed() || (await quiet(cap));
   // The server gave this call up at a dialog.
-  if (mine !== action || turn !== mine.settling) return settled;
+  if (mine !== action || turn !== mine.settling)
+    return { loading: !landed, expects: expectations(), errors: [], chooser: false };
+  return conclude(report, landed);
+}
+
+/** Asked for along with the input. Gives nothing if the page does not see that input end. */
+export async function settleOnRelease({
+  releases,
+  ...settling
+}: Settling & { releases: number }): Promise<Settled | undefined> {
+  const mine = action;
+  const turn = mine.settling;
+  const deadline = performance.now() + RELEASE_MS;
+  while (!mine.arrived && mine.releases < releases && performance.now() < deadline)
+    await until(deadline - performance.now(), onProgress);
+  return mine === action && turn === mine.settling && mine.open && mine.releases >= releases
+    ? settle(settling)
+    : undefined;
+}
+
+/** For a command that has itself acted. It must not wait, since a dialog or a new page would lose its answer. */
+export async function settleIfQuiet(report: Settling["report"]): Promise<Settled | undefined> {
+  const isQuiet = (): boolean => !isBusy() && !wantsFrame() && !expectations().length;
+  if (!isQuiet()) return undefined;
+  await nextTask();
+  return isQuiet() ? conclude(report, true) : undefined;
+}
+
+function conclude(report: Settling["report"], landed: boolean): Settled {
+  const mine = action;
+  const missed = hasMissed();
+  const settled: Settled = { loading: !landed, expects: expectations(), errors: [], chooser: !!mine.chooser };
   settled.verdict = disarm();
   if (settled.expects.includes("navigation")) return settled;
   if (mine.arrived) {

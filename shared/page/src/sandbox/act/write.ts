@@ -8,6 +8,7 @@ import { nextFrame, nextTask } from "../wait.ts";
 import { action, begin, type Hit, hitOf } from "./action.ts";
 import { planChoice } from "./choose.ts";
 import { type Point, reach, requireEnabled } from "./reach.ts";
+import { type Settled, settleIfQuiet, type Settling } from "./settle.ts";
 import { insert, insertAsTyped, needsKeys, type Stroke, strokes } from "./typing.ts";
 
 export interface Writing {
@@ -15,6 +16,8 @@ export interface Writing {
   text: string;
   clear: boolean;
   keys: boolean;
+  submit: boolean;
+  report: Settling["report"];
   /** The documents around this frame have found it uncovered. */
   cleared?: boolean;
 }
@@ -26,6 +29,7 @@ export interface Written {
   value?: string | null;
   /** What is left for the server to send. */
   strokes: Stroke[];
+  settled?: Settled;
 }
 
 const NOT_TEXT = ["checkbox", "radio", "button", "submit", "reset", "image", "file"];
@@ -114,7 +118,7 @@ export function writableField(target?: Target): Found {
   throw new Fault("read_only", `${mention(field)} is read-only, so nothing was typed.${advice}`);
 }
 
-export async function write({ target, text, clear, keys, cleared }: Writing): Promise<Written> {
+export async function write({ target, text, clear, keys, submit, report, cleared }: Writing): Promise<Written> {
   const found = writableField(target);
   const field = found.element;
   checkText(field, text);
@@ -146,14 +150,22 @@ export async function write({ target, text, clear, keys, cleared }: Writing): Pr
     written.strokes = [...(clear && held !== "" ? [{ keys: "\uE003" }] : []), ...strokes(text)];
   } else if (text || (clear && held)) {
     await insertAsTyped(field, text);
+    if (submit && valueOf(field) === held) {
+      // A page that takes the text in by itself may not have drawn it yet.
+      await nextFrame();
+      readBack();
+    }
   }
-  return { ...written, value: value() };
+  written.value = value();
+  if (!submit && !written.strokes.length && window === window.top) written.settled = await settleIfQuiet(report);
+  return written;
 }
 
 /** Checks the typing before Enter is pressed, so that a form is never sent with text that was refused. */
 export function readBack(): unknown {
   const { verify } = action;
   action.verify = undefined;
+  action.releases = 0;
   return verify?.();
 }
 
@@ -179,7 +191,8 @@ export function focus({ target }: { target?: Target }): Hit | undefined {
   begin(receiver);
   if (receiver) takeFocus(receiver);
   else (focused() as HTMLElement | null)?.blur();
-  return hitOf(found);
+  // A key for a password field's label goes to the field, and must be as private.
+  return { ...hitOf(found), password: isPassword(receiver ?? element) };
 }
 
 /** The frame that holds the focus, if this document has handed it on. */

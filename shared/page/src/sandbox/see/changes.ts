@@ -36,7 +36,8 @@ export class Baseline {
   readonly #observer: MutationObserver;
   readonly #before = new Map<Node, { entry: Entry; signature: string }>();
 
-  constructor(onMutation: (record: MutationRecord) => void) {
+  /** With `watchOnly`, no changes will be asked for. */
+  constructor(onMutation: (record: MutationRecord) => void, watchOnly: boolean) {
     this.#observer = new MutationObserver((records) => {
       for (const record of records) {
         onMutation(record);
@@ -44,7 +45,9 @@ export class Baseline {
       }
     });
     this.#observer.observe(document, EVERY_MUTATION);
-    for (const entry of this.#walk()) this.#before.set(entry.node, { entry, signature: signature(entry) });
+    // The walk also finds the shadow roots to watch.
+    for (const entry of this.#walk(!watchOnly))
+      if (!watchOnly) this.#before.set(entry.node, { entry, signature: signature(entry) });
   }
 
   #touch(node: Node): void {
@@ -52,11 +55,11 @@ export class Baseline {
       this.#touched.add(at);
   }
 
-  #walk(): Entry[] {
+  #walk(words = true): Entry[] {
     const root = document.documentElement as Element | null;
     const onShadowRoot = (shadow: ShadowRoot): void => this.#observer.observe(shadow, EVERY_MUTATION);
     const skip = (element: Element): boolean => !this.#touched.has(element) && this.#isFar(element);
-    return root ? walk(root, { skip: this.#large ? skip : undefined, onShadowRoot }) : [];
+    return root ? walk(root, { words, skip: this.#large ? skip : undefined, onShadowRoot }) : [];
   }
 
   close(): void {

@@ -7,7 +7,7 @@ const RUN = 50;
 export const isLargePage = (): boolean => document.getElementsByTagName("*").item(LARGE_PAGE) !== null;
 
 /** -1 or 1 for an element more than half a screen above or below the view, else 0. */
-function side(element: Element): number {
+export function side(element: Element): number {
   const { top, bottom, height } = element.getBoundingClientRect();
   if (!height) return 0;
   return bottom < -innerHeight / 2 ? -1 : +(top > innerHeight * 1.5);

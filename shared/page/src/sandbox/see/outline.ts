@@ -1,9 +1,9 @@
-import { inViewport, isVisible, labelsOf } from "../dom.ts";
 import { find, type Target } from "../find/find.ts";
 import { handOver } from "../handles.ts";
 import { isOrnament } from "./aria.ts";
 import { describeAll, type Item } from "./describe.ts";
 import { farTest, isLargePage } from "./far.ts";
+import { ranked, rankOf } from "./rank.ts";
 import { isWords, search } from "./search.ts";
 import { type Entry, walk } from "./walk.ts";
 
@@ -15,7 +15,7 @@ export interface Query {
   limit: number;
 }
 
-/** Rank 0 is a dialog's, 1 is in view, 2 is the rest. A frame's own listing goes in place of its row. */
+/** A frame's own listing goes in place of its row. */
 type Row = { rank: number } & ({ item: Item } | { frame: number });
 
 export interface Listing {
@@ -33,16 +33,10 @@ const MAX_FRAMES = 30;
 /** The head of a page has room for a little of its text, after its controls and headings. */
 const HEAD = { limit: 40, words: 300 };
 
-function rankOf({ element, inDialog, box = element.getBoundingClientRect() }: Entry): number {
-  if (!box.width && !box.height) box = labelsOf(element).find(isVisible)?.getBoundingClientRect() ?? box;
-  if (!inViewport(box)) return inDialog ? 1 : 2;
-  return inDialog ? 0 : 1;
-}
-
 function list(entries: Entry[], offset: number, limit: number, style: Parameters<typeof describeAll>[1]): Listing {
-  const ranked = entries.map((entry) => ({ entry, rank: rankOf(entry) })).sort((a, b) => a.rank - b.rank);
-  const own = ranked.filter(({ entry }) => entry.kind !== "frame");
-  const frames = ranked.filter(({ entry }) => entry.kind === "frame").slice(0, MAX_FRAMES);
+  const ordered = ranked(entries);
+  const own = ordered.filter(({ entry }) => entry.kind !== "frame");
+  const frames = ordered.filter(({ entry }) => entry.kind === "frame").slice(0, MAX_FRAMES);
   // Where frames add rows of their own, only the server can tell which rows the offset passes.
   const skipped = frames.length ? 0 : Math.min(offset, own.length);
   const shown = own.slice(skipped, offset + limit);
@@ -54,7 +48,11 @@ function list(entries: Entry[], offset: number, limit: number, style: Parameters
   shown.forEach((row, index) => rows.set(row, { rank: row.rank, item: items[index] as Item }));
   for (const row of frames)
     rows.set(row, { rank: row.rank, frame: handOver((row.entry.element as HTMLIFrameElement).contentWindow) });
-  return { rows: ranked.flatMap((row) => rows.get(row) ?? []), skipped, total: own.length };
+  return {
+    rows: ordered.filter((row) => rows.has(row)).map((row) => rows.get(row) as Row),
+    skipped,
+    total: own.length,
+  };
 }
 
 export function outline({ target, text, interactive, offset, limit }: Query): Listing {

@@ -15,8 +15,8 @@ export interface Entry {
   /** Its own words, for all but fields and frames. */
   text: string;
   inDialog: boolean;
-  /** Its place in the view, if the walk happened to measure it. */
-  box?: DOMRect;
+  /** A link of bare text, which has not been measured. */
+  plain?: boolean;
 }
 
 export interface WalkOptions {
@@ -29,7 +29,9 @@ export interface WalkOptions {
 const VISIBLE = { visibilityProperty: true };
 const LEAVES = new Set(["input", "select", "textarea", "script", "style", "noscript", "head"]);
 /** Text and table markup, which hardly ever scrolls. Most of a large page is made of it. */
-const PLAIN = new Set("tr td th li p span b i em strong code small br h1 h2 h3 h4 h5 h6 dt dd".split(" "));
+const PLAIN = new Set("tr td th li b i em strong code small br dt dd".split(" "));
+/** The same, but able to hold a shadow root. */
+const PLAIN_HOSTS = new Set("p span h1 h2 h3 h4 h5 h6".split(" "));
 const MARKED = "[role],[onclick],[draggable],[contenteditable],[aria-haspopup]";
 const CLICKABLE = "[onclick],[draggable=true],[aria-haspopup]:not([aria-haspopup=false])";
 const HEADING = /^h[1-6]$/;
@@ -78,7 +80,7 @@ export function walk(root: Element, { words = true, skip, onShadowRoot }: WalkOp
   let shown = true;
 
   const add = (kind: Kind, element: Element, node: Node = element): Entry => {
-    const entry = { kind, element, node, text: "", inDialog, box: undefined };
+    const entry = { kind, element, node, text: "", inDialog, plain: false };
     entries.push(entry);
     return entry;
   };
@@ -98,12 +100,12 @@ export function walk(root: Element, { words = true, skip, onShadowRoot }: WalkOp
 
   /** Deals with the commonest elements in a few DOM calls, when their words do not matter. */
   const passQuickly = (element: Element, tag: string): boolean => {
-    if (tag === "a" && !element.firstElementChild && element.hasAttribute("href")) {
-      const box = element.getBoundingClientRect();
-      if (box.width && box.height && element.checkVisibility(VISIBLE)) add("control", element).box = box;
+    if (tag === "a" && !element.firstElementChild && element.hasAttribute("href") && element.textContent?.trim()) {
+      if (element.checkVisibility(VISIBLE)) add("control", element).plain = true;
       return true;
     }
-    if (!PLAIN.has(tag) || element.shadowRoot || (element.hasAttributes() && element.matches(MARKED))) return false;
+    const isPlain = PLAIN.has(tag) || (PLAIN_HOSTS.has(tag) && !element.shadowRoot);
+    if (!isPlain || (element.hasAttributes() && element.matches(MARKED))) return false;
     if ((getComputedStyle(element).cursor === "pointer") !== parentPointer) return false;
     for (let child = element.firstElementChild; child; child = child.nextElementSibling) visitElement(child);
     return true;
