@@ -25,6 +25,8 @@ BINARY := $(CARGO_TARGET_DIR)/$(PROFILE:dev=debug)/gridwright
 # macOS ships a make too old to keep each job's output together.
 PARALLEL := -j4 $(if $(filter output-sync,$(.FEATURES)),--output-sync=target)
 NODE_TEST := node --test --test-reporter=spec --test-concurrency=$(JOBS) --test-timeout=600000
+RUFF := "$(GRIDWRIGHT_CACHE)/aws/bin/ruff"
+SCRIPTS = .ci/run $(shell find infra tests -name node_modules -prune -o -name '*.sh' -print)
 
 # The npm packages that the binary embeds, and all that are linted.
 EMBEDDED := shared/page ui
@@ -35,7 +37,7 @@ modules = $(addsuffix /node_modules/.package-lock.json,$(1))
 SUITES := test-e2e test-ui
 
 .PHONY: run test bench lint build tools grid binary checks compilers system-tools aws-tools \
-	snapshots lint-rust lint-shell test-rust test-e2e test-ui
+	snapshots lint-rust lint-shell lint-python test-rust test-e2e test-ui
 
 run: binary
 	@$(INSTALL) chrome
@@ -77,14 +79,19 @@ aws-tools: system-tools
 build: $(call modules,$(EMBEDDED))
 	$(CARGO) build --locked --workspace --all-targets
 
-lint: lint-rust lint-shell $(addprefix lint-npm/,$(PACKAGES))
+lint: lint-rust lint-shell lint-python $(addprefix lint-npm/,$(PACKAGES))
 
 lint-rust: system-tools $(call modules,$(EMBEDDED))
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
 
 lint-shell: system-tools
-	shellcheck --external-sources .ci/run $$(find infra tests -name node_modules -prune -o -name '*.sh' -print)
+	shellcheck --external-sources $(SCRIPTS)
+	shfmt -i 2 -ci -d $(SCRIPTS)
+
+lint-python: aws-tools
+	$(RUFF) format --check --no-cache infra tests
+	$(RUFF) check --no-cache infra tests
 
 # The admin site's tests import the harness, so each package waits for all the modules.
 $(addprefix lint-npm/,$(PACKAGES)): lint-npm/%: $(call modules,$(PACKAGES))

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the AWS tools and emulators from PyPI, each in a Python environment of its own, and links their
+# Installs the AWS tools, the emulators and Ruff from PyPI, each in a Python environment of its own, and links their
 # commands into aws/bin under the tool cache. With no arguments it installs them all. What is already there is left alone.
 set -euo pipefail
 
@@ -36,7 +36,8 @@ install_tool() {
     cargo-lambda) install cargo-lambda any_python cargo-lambda cargo-lambda==1.9.2 ;;
     ministack) install ministack any_python ministack ministack==1.5.33 aws-sam-translator==1.115.0 ;;
     localstack) install localstack python_3_13 "" --exclude-newer 2026-02-28 "localstack-core[runtime]==4.14.0" ;;
-    *) echo "unknown tool $1: choose from sam, cargo-lambda, ministack and localstack" >&2 && return 1 ;;
+    ruff) install ruff any_python ruff ruff==0.17.5 ;;
+    *) echo "unknown tool $1: choose from sam, cargo-lambda, ministack, localstack and ruff" >&2 && return 1 ;;
   esac
 }
 
@@ -46,7 +47,7 @@ if [ ! -x "$uv" ]; then
   "$home/uv/bin/pip" install --quiet uv==0.14.0
 fi
 
-[ $# -gt 0 ] || set -- sam cargo-lambda ministack localstack
+[ $# -gt 0 ] || set -- sam cargo-lambda ministack localstack ruff
 jobs=()
 for tool in "$@"; do
   install_tool "$tool" &

@@ -111,6 +111,7 @@ install_actionlint() {
 
 get_linters() {
   have shellcheck || packages ShellCheck shellcheck shellcheck shellcheck
+  have shfmt || packages shfmt shfmt shfmt shfmt
   have actionlint || install_actionlint
   { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1 || rustup component add rustfmt clippy
 }
