@@ -5,6 +5,7 @@ export { HttpAgent, type HttpReply } from "./clients/http.ts";
 export { type Era, ERAS, McpAgent } from "./clients/mcp.ts";
 export { StdioAgent } from "./clients/stdio.ts";
 export { Grid, NODE, sharedGrid, startGrid } from "./grid.ts";
+export { gridFailure, loseBrowser } from "./grid-faults.ts";
 export { type Json, tryParse } from "./json.ts";
 export { LeakCheck, PLANTED, TOKENS } from "./leaks.ts";
 export {
@@ -19,10 +20,13 @@ export {
   QUIET_CHROME,
   ROOT,
 } from "./programs.ts";
-export { type Exchange, type Fault, FaultProxy } from "./proxy.ts";
+export { type Exchange, type Fault, FaultProxy, NEW_SESSION } from "./proxy.ts";
+export { assertError, refusalOf } from "./refusals.ts";
 export { freePort, Resource, scratch } from "./resource.ts";
+export { run } from "./run.ts";
 export { Server } from "./server.ts";
 export { testSettings } from "./settings.ts";
+export { member, reaped, secretsFolder } from "./sign-in.ts";
 export { type Handler, Page, Site, type Visit } from "./site.ts";
 export { BinaryTarget, isolated } from "./targets/binary.ts";
 export { TARGET, type Target } from "./targets/target.ts";

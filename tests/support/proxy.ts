@@ -30,6 +30,9 @@ export type Fault =
 
 export type Match = RegExp | ((exchange: Exchange) => boolean);
 
+/** A request to the Grid for a browser. */
+export const NEW_SESSION = /^POST \/session$/;
+
 const matches = (match: Match, exchange: Exchange): boolean =>
   match instanceof RegExp ? match.test(exchange.line) : match(exchange);
 

@@ -6,7 +6,7 @@ import { type Era, McpAgent } from "./clients/mcp.ts";
 import { type Grid, sharedGrid } from "./grid.ts";
 import { type Json, tryParse } from "./json.ts";
 import { LeakCheck, TOKENS } from "./leaks.ts";
-import { FaultProxy } from "./proxy.ts";
+import { FaultProxy, NEW_SESSION } from "./proxy.ts";
 import { Resource } from "./resource.ts";
 import { testSettings } from "./settings.ts";
 import { startTarget, TARGET, type Target } from "./targets/target.ts";
@@ -25,7 +25,6 @@ export interface Connection extends Pick<RequestOptions, "query" | "headers" | "
   workspace?: string;
 }
 
-const NEW_SESSION = /^POST \/session$/;
 const newWorkspace = (): string => `w-${randomBytes(4).toString("hex")}`;
 
 /** A gridwright under test. Stopping it fails if anything forbidden was in its logs or replies. */

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { member, reaped, secretsFolder } from "../../e2e/signin/fixtures.ts";
-import { type HttpAgent, Server, Site } from "../../support/index.ts";
+import { type HttpAgent, member, reaped, secretsFolder, Server, Site } from "../../support/index.ts";
 import { figure, interleave, ratio, ROUNDS, table } from "../measure.ts";
 
 export const title = "Waking and scrubbing";

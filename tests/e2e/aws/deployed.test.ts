@@ -3,8 +3,19 @@ import { after, test } from "node:test";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { Stack } from "../../support/aws/stack.ts";
 import { kept } from "../../support/hooks.ts";
-import { FaultProxy, type Json, LeakCheck, McpAgent, PLANTED, ref, sharedGrid, Site, testSettings, until } from "../../support/index.ts";
-import { NEW_SESSION } from "../core/helpers.ts";
+import {
+  FaultProxy,
+  type Json,
+  LeakCheck,
+  McpAgent,
+  NEW_SESSION,
+  PLANTED,
+  ref,
+  sharedGrid,
+  Site,
+  testSettings,
+  until,
+} from "../../support/index.ts";
 
 const site = await kept(Site.start());
 const grid = await sharedGrid();

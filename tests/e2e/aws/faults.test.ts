@@ -2,9 +2,17 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { isDynamoDb } from "../../support/aws/usage.ts";
 import { kept } from "../../support/hooks.ts";
-import { type Exchange, type Fault, type HttpAgent, type Refusal, Server, Site, until } from "../../support/index.ts";
+import {
+  type Exchange,
+  type Fault,
+  type HttpAgent,
+  NEW_SESSION,
+  type Refusal,
+  Server,
+  Site,
+  until,
+} from "../../support/index.ts";
 import type { FunctionsTarget } from "../../support/targets/functions.ts";
-import { NEW_SESSION } from "../core/helpers.ts";
 
 const site = await kept(Site.start());
 const server = await kept(Server.start({ target: "functions" }));

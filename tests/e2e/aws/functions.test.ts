@@ -3,9 +3,8 @@ import { randomUUID } from "node:crypto";
 import { test } from "node:test";
 import { dynamoUsage, isDynamoDb } from "../../support/aws/usage.ts";
 import { kept } from "../../support/hooks.ts";
-import { type Env, ref, Server, Site, TOKENS, until } from "../../support/index.ts";
+import { type Env, NEW_SESSION, ref, Server, Site, TOKENS, until } from "../../support/index.ts";
 import type { FunctionsTarget } from "../../support/targets/functions.ts";
-import { NEW_SESSION } from "../core/helpers.ts";
 
 const site = await kept(Site.start());
 const server = await kept(Server.start({ target: "functions" }));

@@ -3,8 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { describe, test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { type BinaryTarget, type Json, Server, Site, until } from "../../support/index.ts";
-import { secretsFolder } from "../signin/fixtures.ts";
+import { type BinaryTarget, type Json, secretsFolder, Server, Site, until } from "../../support/index.ts";
 import { finished, Puppet, read, texts } from "./helpers.ts";
 
 const site = await kept(Site.start());

@@ -3,8 +3,7 @@ import { once } from "node:events";
 import http from "node:http";
 import { test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { Server, Site, TOKENS, tryParse, until } from "../../support/index.ts";
-import { assertError, refusalOf } from "./helpers.ts";
+import { assertError, refusalOf, Server, Site, TOKENS, tryParse, until } from "../../support/index.ts";
 
 const site = await kept(Site.start());
 const server = await kept(Server.start());

@@ -7,12 +7,13 @@ import {
   type Env,
   FaultProxy,
   PLANTED,
+  run,
   scratch,
   Server,
   sharedGrid,
   testSettings,
 } from "../../support/index.ts";
-import { run, wouldAsk } from "./helpers.ts";
+import { wouldAsk } from "./helpers.ts";
 
 function file(text: string): string {
   const name = path.join(scratch("config"), "gridwright.yaml");

@@ -1,8 +1,16 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { type Json, majorVersion, PLANTED, QUIET_CHROME, Server } from "../../support/index.ts";
-import { assertError, NEW_SESSION, wouldAsk } from "./helpers.ts";
+import {
+  assertError,
+  type Json,
+  majorVersion,
+  NEW_SESSION,
+  PLANTED,
+  QUIET_CHROME,
+  Server,
+} from "../../support/index.ts";
+import { wouldAsk } from "./helpers.ts";
 
 const CONFIG = {
   "team:pool": "a",

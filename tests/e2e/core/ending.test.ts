@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { type Json, Server, Site, until } from "../../support/index.ts";
-import { assertError, holdCall, NEW_SESSION } from "./helpers.ts";
+import { assertError, type Json, NEW_SESSION, Server, Site, until } from "../../support/index.ts";
+import { holdCall } from "./helpers.ts";
 
 const site = await kept(Site.start());
 const server = await kept(Server.start({ grid: true }));

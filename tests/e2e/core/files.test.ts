@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { type HttpAgent, type Json, Server, Site, until } from "../../support/index.ts";
-import { assertError, refusalOf } from "./helpers.ts";
+import { assertError, type HttpAgent, type Json, refusalOf, Server, Site, until } from "../../support/index.ts";
 
 const site = await kept(Site.start());
 const server = await kept(Server.start());

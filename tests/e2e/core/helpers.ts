@@ -2,43 +2,17 @@ import assert from "node:assert/strict";
 import {
   type Agent,
   type Args,
-  BINARY,
   BinaryTarget,
-  Child,
   type Env,
   type Grid,
-  isolated,
+  gridFailure,
   type Json,
-  type Refusal,
+  NEW_SESSION,
   type Reply,
   Server,
   type Site,
   until,
 } from "../../support/index.ts";
-
-/** Asserts an error's status (with its code, as in `400 no_browser`, where one is promised) and phrases in its message. */
-export function assertError(refusal: Refusal, expected: string, ...phrases: (string | RegExp)[]): void {
-  const actual = expected.includes(" ") ? `${refusal.status} ${refusal.code}` : `${refusal.status}`;
-  assert.equal(actual, expected, `expected ${expected}, got ${JSON.stringify(refusal)}`);
-  assert.match(refusal.code, /^[a-z_]+$/);
-  for (const phrase of phrases) {
-    const found = typeof phrase === "string" ? refusal.error.includes(phrase) : phrase.test(refusal.error);
-    assert.ok(found, `no ${phrase} in: ${refusal.error}`);
-  }
-}
-
-export const refusalOf = (reply: Reply): Refusal => ({ ...reply.json, status: reply.status });
-
-export const NEW_SESSION = /^POST \/session$/;
-
-/** How a Grid answers when it makes no session. */
-export const gridFailure = (message: string): { status: number; body: Json } => ({
-  status: 500,
-  body: { value: { error: "session not created", message, stacktrace: "" } },
-});
-
-/** Ends the server's newest browser behind its back. */
-export const loseBrowser = (server: Server): Promise<void> => server.grid.quit(server.sessionIds().at(-1)!);
 
 /** What an open asks of the Grid, at no cost of a browser: the proxy turns the request down. */
 export async function wouldAsk(server: Server, agent: Agent, args: Args = {}): Promise<Json> {
@@ -73,11 +47,4 @@ export async function holdCall(
 export function twin(server: Server, env: Env = {}, grid: Grid | false = server.grid): Promise<Server> {
   assert.ok(server.target instanceof BinaryTarget);
   return Server.start({ target: "local", grid, env: { DATA_DIR: server.target.env.DATA_DIR, ...env } });
-}
-
-/** Runs the binary to its end. One that goes on to serve instead is stopped, with a null code. */
-export async function run(args: string[], env: Env): Promise<{ code: number | null; output: string }> {
-  await using child = new Child(BINARY, args, { env: isolated({ LISTEN: "127.0.0.1:0", ...env }) });
-  child.process.stdout?.on("data", () => child.stdout.includes("listening on") && child.killGroup());
-  return { code: await child.exited, output: child.stdout + child.stderr };
 }

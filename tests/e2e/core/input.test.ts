@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { Server, Site } from "../../support/index.ts";
-import { assertError, refusalOf } from "./helpers.ts";
+import { assertError, refusalOf, Server, Site } from "../../support/index.ts";
 
 const site = await kept(Site.start());
 const server = await kept(Server.start());

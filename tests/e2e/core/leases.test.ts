@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { type BinaryTarget, Server, Site, until } from "../../support/index.ts";
-import { assertError, holdCall, twin } from "./helpers.ts";
+import { assertError, type BinaryTarget, Server, Site, until } from "../../support/index.ts";
+import { holdCall, twin } from "./helpers.ts";
 
 const site = await kept(Site.start());
 const blank = site.page("<title>Blank</title>");

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { type Json, majorVersion, scratch, Server } from "../../support/index.ts";
-import { assertError, twin } from "./helpers.ts";
+import { assertError, type Json, majorVersion, scratch, Server } from "../../support/index.ts";
+import { twin } from "./helpers.ts";
 
 const server = await kept(Server.start({ grid: false, env: { RECORDING_ENABLED: "true", LOCAL_MAX_BROWSERS: "2" } }));
 

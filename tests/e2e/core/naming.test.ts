@@ -4,8 +4,7 @@ import path from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { kept } from "../../support/hooks.ts";
-import { type McpAgent, scratch, Server, Site, StdioAgent } from "../../support/index.ts";
-import { assertError, refusalOf } from "./helpers.ts";
+import { assertError, type McpAgent, refusalOf, scratch, Server, Site, StdioAgent } from "../../support/index.ts";
 
 const site = await kept(Site.start());
 const server = await kept(Server.start());

@@ -2,8 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { PLANTED, Server } from "../../support/index.ts";
-import { assertError, gridFailure, NEW_SESSION } from "./helpers.ts";
+import { assertError, gridFailure, NEW_SESSION, PLANTED, Server } from "../../support/index.ts";
 
 const server = await kept(Server.start({ grid: true }));
 const TRAILERS = /Host info|Build info|System info|Driver info|selenium\.dev/;

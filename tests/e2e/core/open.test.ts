@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { BROWSERS, majorVersion, NODE, Server, Site, until } from "../../support/index.ts";
-import { assertError, NEW_SESSION, wouldAsk } from "./helpers.ts";
+import { assertError, BROWSERS, majorVersion, NEW_SESSION, NODE, Server, Site, until } from "../../support/index.ts";
+import { wouldAsk } from "./helpers.ts";
 
 const site = await kept(Site.start());
 const server = await kept(Server.start({ grid: true }));

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { BROWSERS, ref, Server, Site, TARGET, until } from "../../support/index.ts";
-import { assertError, twin } from "./helpers.ts";
+import { assertError, BROWSERS, ref, Server, Site, TARGET, until } from "../../support/index.ts";
+import { twin } from "./helpers.ts";
 
 const RACERS = 16;
 const site = await kept(Site.start());

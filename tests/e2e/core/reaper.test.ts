@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { Server, Site, until } from "../../support/index.ts";
-import { reaped } from "../signin/fixtures.ts";
+import { reaped, Server, Site, until } from "../../support/index.ts";
 import { holdCall, twin } from "./helpers.ts";
 
 const IDLE = 5;

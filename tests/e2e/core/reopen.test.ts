@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { BROWSERS, lines, ref, Server, Site } from "../../support/index.ts";
-import { assertError, holdCall, loseBrowser, refusalOf } from "./helpers.ts";
+import { assertError, BROWSERS, lines, loseBrowser, ref, refusalOf, Server, Site } from "../../support/index.ts";
+import { holdCall } from "./helpers.ts";
 
 const site = await kept(Site.start());
 const server = await kept(Server.start({ grid: true }));

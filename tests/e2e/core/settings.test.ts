@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { majorVersion, Server, Site } from "../../support/index.ts";
-import { assertError, wouldAsk } from "./helpers.ts";
+import { assertError, majorVersion, Server, Site } from "../../support/index.ts";
+import { wouldAsk } from "./helpers.ts";
 
 const CHROME = majorVersion("chrome");
 const site = await kept(Site.start());

@@ -2,8 +2,7 @@ import assert from "node:assert/strict";
 import { rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { type BinaryTarget, Server, Site } from "../../support/index.ts";
-import { assertError } from "./helpers.ts";
+import { assertError, type BinaryTarget, Server, Site } from "../../support/index.ts";
 
 test("a store that fails invites a retry only while nothing has acted", async () => {
   await using site = await Site.start();

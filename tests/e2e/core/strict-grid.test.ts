@@ -2,8 +2,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { BROWSERS, Server, Site, startGrid, until } from "../../support/index.ts";
-import { assertError, NEW_SESSION } from "./helpers.ts";
+import { assertError, BROWSERS, NEW_SESSION, Server, Site, startGrid, until } from "../../support/index.ts";
 
 // The Grid takes no session timeout under 10 s, and its queue's clock also runs while a browser starts.
 const [SESSION_TIMEOUT, QUEUE_TIMEOUT] = [10, 20];

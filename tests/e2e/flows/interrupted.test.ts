@@ -2,8 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { Server, Site, until } from "../../support/index.ts";
-import { assertError, loseBrowser } from "../core/helpers.ts";
+import { assertError, loseBrowser, Server, Site, until } from "../../support/index.ts";
 import { click, go, outcome, script, write } from "./steps.ts";
 
 const site = await kept(Site.start());

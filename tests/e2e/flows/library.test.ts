@@ -5,8 +5,7 @@ import { test } from "node:test";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/client/validators/ajv";
 import { parse } from "yaml";
 import { kept } from "../../support/hooks.ts";
-import { type HttpAgent, type Json, Server } from "../../support/index.ts";
-import { assertError, refusalOf } from "../core/helpers.ts";
+import { assertError, type HttpAgent, type Json, refusalOf, Server } from "../../support/index.ts";
 import { click, go, step } from "./steps.ts";
 
 const server = await kept(Server.start());

@@ -4,9 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { ROOT, scratch, Server, Site, testSettings } from "../../support/index.ts";
-import { run } from "../core/helpers.ts";
-import { secretsFolder } from "../signin/fixtures.ts";
+import { ROOT, run, scratch, secretsFolder, Server, Site, testSettings } from "../../support/index.ts";
 import { go, outcome, script, step } from "./steps.ts";
 
 const FILE = path.join(import.meta.dirname, "loan.yaml");

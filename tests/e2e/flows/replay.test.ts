@@ -3,9 +3,8 @@ import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { lines, ref, Server, Site, until } from "../../support/index.ts";
+import { assertError, lines, ref, Server, Site, until } from "../../support/index.ts";
 import { assertNotStored, stored } from "../../support/stored.ts";
-import { assertError } from "../core/helpers.ts";
 import { click, outcome, script, write } from "./steps.ts";
 
 const site = await kept(Site.start());

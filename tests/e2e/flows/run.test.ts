@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { ACCOUNT, BROWSERS, ref, Server, Site, todoApp, until } from "../../support/index.ts";
+import { ACCOUNT, assertError, BROWSERS, ref, Server, Site, todoApp, until } from "../../support/index.ts";
 import { tokens } from "../../support/tokens.ts";
-import { assertError } from "../core/helpers.ts";
 import { click, go, outcome, script, step, write } from "./steps.ts";
 
 const site = await kept(Site.start());

@@ -5,8 +5,20 @@ import path from "node:path";
 import { test } from "node:test";
 import { parse } from "yaml";
 import { kept } from "../../support/hooks.ts";
-import { type Args, freePort, type Refusal, ROOT, scratch, Server, Site, until } from "../../support/index.ts";
-import { gridFailure, loseBrowser, NEW_SESSION, run } from "../core/helpers.ts";
+import {
+  type Args,
+  freePort,
+  gridFailure,
+  loseBrowser,
+  NEW_SESSION,
+  type Refusal,
+  ROOT,
+  run,
+  scratch,
+  Server,
+  Site,
+  until,
+} from "../../support/index.ts";
 
 const site = await kept(Site.start());
 const server = await kept(Server.start({ grid: true }));

@@ -1,9 +1,20 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { BinaryTarget, BROWSERS, type HttpAgent, type Json, Server, Site, until } from "../../support/index.ts";
+import {
+  BinaryTarget,
+  BROWSERS,
+  type HttpAgent,
+  type Json,
+  member,
+  reaped,
+  secretsFolder,
+  Server,
+  Site,
+  until,
+} from "../../support/index.ts";
 import { assertNotStored, privateBlobs } from "../../support/stored.ts";
-import { forbidTraces, MARK, member, PASSWORD, reaped, secret, secretsFolder, summary, TRACES } from "./fixtures.ts";
+import { forbidTraces, MARK, PASSWORD, secret, summary, TRACES } from "./fixtures.ts";
 
 const [shop, bank] = [await kept(Site.start()), await kept(Site.start({ host: "localhost" }))];
 const HASTY = { REAPER_INTERVAL: "1", SESSION_IDLE_TIMEOUT: "4" };

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { type HttpAgent, Server, Site } from "../../support/index.ts";
+import { type HttpAgent, member, Server, Site } from "../../support/index.ts";
 import { assertNotStored, privateBlobs } from "../../support/stored.ts";
-import { member, summary } from "./fixtures.ts";
+import { summary } from "./fixtures.ts";
 
 const [shop, bank] = [await kept(Site.start()), await kept(Site.start({ host: "localhost" }))];
 const server = await kept(Server.start());

@@ -4,10 +4,10 @@ import path from "node:path";
 import { describe, test } from "node:test";
 import { isDynamoDb } from "../../support/aws/usage.ts";
 import { kept } from "../../support/hooks.ts";
-import { type Json, Server, Site } from "../../support/index.ts";
+import { type Json, secretsFolder, Server, Site } from "../../support/index.ts";
 import type { FunctionsTarget } from "../../support/targets/functions.ts";
 import { assertNotStored } from "../../support/stored.ts";
-import { forbidTraces, MARK, PASSWORD, secret, secretsFolder, SEED, TRACES } from "./fixtures.ts";
+import { forbidTraces, MARK, PASSWORD, secret, SEED, TRACES } from "./fixtures.ts";
 
 const shop = await kept(Site.start());
 const echoing = () => shop.page(`<input id="pw" type="password" oninput="report(document.title = this.value)">`);

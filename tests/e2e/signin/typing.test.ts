@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { BROWSERS, type Json, type Page, ref, Server, Site, until } from "../../support/index.ts";
+import { BROWSERS, type Json, type Page, ref, secretsFolder, Server, Site, until } from "../../support/index.ts";
 import { assertNotStored } from "../../support/stored.ts";
-import { currentCodes, forbidTraces, MARK, PASSWORD, secret, secretsFolder, SEED, TRACES } from "./fixtures.ts";
+import { currentCodes, forbidTraces, MARK, PASSWORD, secret, SEED, TRACES } from "./fixtures.ts";
 
 const shop = await kept(Site.start());
 const foreign = await kept(Site.start({ host: "localhost" }));
