@@ -162,3 +162,14 @@ test("the tab waits for its row, and one that never opened has no Grid session",
   await tab(page, "Activity").click();
   await expect(page.getByRole("row", { name: "open_session" })).toContainText("node_refused");
 });
+
+test("the All view lists a workspace that holds only a flow", async ({ page, server }) => {
+  const yaml = "description: Look\nsteps: [{tool: outline}]";
+  await server.http({ workspace: "only-flows" }).call("save_flow", { name: "look", yaml });
+  await visit(page, server);
+  await page.getByRole("searchbox").fill("only-flows");
+  await expect(page.getByRole("heading", { name: "No workspace matches" })).toBeVisible();
+  await button(page, "All").click();
+  await expect(pills(page.getByRole("row", { name: "only-flows" }))).toHaveText(["never opened"]);
+  await expectAccessible(page);
+});

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { path } from "../../api/client.ts";
   import type { Row } from "../../api/row.ts";
   import Empty from "../../components/Empty.svelte";
   import Loaded from "../../components/Loaded.svelte";
@@ -7,16 +6,19 @@
   import PageHeader from "../../components/PageHeader.svelte";
   import Pager from "../../components/Pager.svelte";
   import Search from "../../components/Search.svelte";
+  import Segments from "../../components/Segments.svelte";
   import { Paging } from "../../lib/paging.svelte.ts";
   import { Poll } from "../../lib/poll.svelte.ts";
   import HelpNotice from "../../workspace/HelpNotice.svelte";
   import Connect from "./Connect.svelte";
   import Rows from "./Rows.svelte";
+  import { DETAILS, listPath, type View, VIEWS } from "./views.ts";
 
+  let view = $state<View>("recent");
   let query = $state("");
   const paging = new Paging();
   const poll = new Poll<{ workspaces: Row[]; next: string | null }>(
-    () => path`/workspaces?q=${query}&cursor=${paging.cursor}`,
+    () => listPath(view, query, paging.cursor),
     3000,
   );
 
@@ -32,11 +34,18 @@
     query = text;
     paging.reset();
   }
+
+  function onchoose(id: View): void {
+    view = id;
+    paging.reset();
+  }
 </script>
 
-<PageHeader title="Workspaces" detail="Each holds one agent's browser. Live ones come first.">
+<PageHeader title="Workspaces" detail={DETAILS[view]}>
   <Search label="Search by name" {onsearch} />
 </PageHeader>
+
+<Segments label="Show" choices={VIEWS} chosen={view} {onchoose} />
 
 <Loaded {poll} what="the workspaces">
   {#snippet children({ workspaces, next })}
