@@ -18,7 +18,12 @@ fn main() -> ExitCode {
     if !matches!(cli.command, Command::Run(_)) || std::env::var_os("RUST_LOG").is_some() {
         shared::log::init();
     }
-    let outcome = tokio::runtime::Runtime::new().map_err(BootError::from).and_then(|runtime| {
+    // For a single client, more threads would only cost wake-ups.
+    let mut runtime = match cli.command {
+        Command::Serve => tokio::runtime::Builder::new_multi_thread(),
+        _ => tokio::runtime::Builder::new_current_thread(),
+    };
+    let outcome = runtime.enable_all().build().map_err(BootError::from).and_then(|runtime| {
         let outcome = runtime.block_on(run(cli));
         // A read of stdin may still be blocking a thread, which would hold the exit up.
         runtime.shutdown_timeout(std::time::Duration::from_millis(200));

@@ -4,10 +4,11 @@ use super::{BrowserKind, Host, Options, Source};
 use crate::schema::{Object, to_object};
 use serde_json::{Value, json};
 
-/// For a Chrome on this computer. Without the pipe it outlives a killed driver; the features cost time at each
+/// For a Chrome on this computer. Without the pipe it outlives a killed driver; the rest cost time at each
 /// launch, navigation, input and screenshot, and serve nothing that an agent does.
-const LOCAL_CHROME_ARGS: [&str; 3] = [
+const LOCAL_CHROME_ARGS: [&str; 4] = [
     "--remote-debugging-pipe",
+    "--disable-infobars",
     "--enable-features=CDPScreenshotNewSurface",
     "--disable-features=BackForwardCache,DeferRendererTasksAfterInput,RenderDocument,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton",
 ];

@@ -46,7 +46,7 @@ fn is_text(content_type: &str) -> bool {
 }
 
 pub fn check_size(size: u64) -> Result<()> {
-    if size > MAX_BYTES { Err(Error::TooLarge("the file is over 100 MB".into())) } else { Ok(()) }
+    if size > MAX_BYTES { Err(Error::TooLarge("the file is over 100 MiB".into())) } else { Ok(()) }
 }
 
 pub struct Files {

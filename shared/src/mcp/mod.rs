@@ -21,7 +21,7 @@ use rmcp::transport::streamable_http_server::{
 };
 use std::sync::Arc;
 
-/// Room for a 4 MB upload in base64, and the most that API Gateway passes to a function.
+/// Room for a 4 MiB upload in base64, and the most that API Gateway passes to a function.
 const MAX_BODY_BYTES: usize = 6 << 20;
 
 pub fn endpoints() -> Vec<Endpoint> {

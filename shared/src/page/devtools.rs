@@ -24,12 +24,18 @@ impl Page {
         };
         let tabs_only = json!({"discover": true, "filter": [{"type": "page"}]});
         drop(devtools.send::<IgnoredAny>(bidi, "Target.setDiscoverTargets", tabs_only));
-        if !self.link.held.capture {
-            // chromedriver follows every request though nobody listens, which nearly doubles a page's load time.
-            drop(devtools.send::<IgnoredAny>(bidi, "Network.disable", json!({})));
-        }
+        // chromedriver takes a prerendered page for a new tab.
+        drop(devtools.send::<IgnoredAny>(bidi, "Page.setPrerenderingAllowed", json!({"isAllowed": false})));
         self.state.devtools = Some(devtools);
         Ok(())
+    }
+
+    /// chromedriver follows every request though nobody listens, which can nearly double a page's load time. After
+    /// this, no request of the tab can be intercepted.
+    pub fn mute_network_unless_captured(&self) {
+        if let Some(devtools) = self.state.devtools.as_ref().filter(|_| !self.link.held.capture) {
+            drop(devtools.send::<IgnoredAny>(&self.link.bidi, "Network.disable", json!({})));
+        }
     }
 }
 

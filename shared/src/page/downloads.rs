@@ -34,7 +34,7 @@ impl Page {
         };
         self.news.downloads.extend(found.copied);
         for name in found.too_large {
-            self.warn(format!("The download {name} is over 100 MB, so it was not saved"));
+            self.warn(format!("The download {name} is over 100 MiB, so it was not saved"));
         }
         Ok(())
     }

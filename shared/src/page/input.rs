@@ -44,7 +44,8 @@ impl Page {
     }
 
     async fn settle_on_release(&mut self, context: &ContextId, releases: usize) -> Result<Option<Early>> {
-        if releases == 0 || *context != self.state.tab {
+        // Firefox runs the script behind a dialog, and before a link has done its work.
+        if releases == 0 || *context != self.state.tab || self.is_firefox() {
             return Ok(None);
         }
         let (before, report) = (self.clock(), self.report_due(Report::Auto));

@@ -136,6 +136,7 @@ impl Page {
         (self.state.url, self.state.title, self.knows_place) =
             (self.kept_url(&tab.url), String::new(), false);
         self.take_up_devtools().await?;
+        self.mute_network_unless_captured();
         self.state.in_new_popup = tab.original_opener.is_some() && !self.is_firefox();
         // Chrome does not paint a tab in the background. One that has closed again is caught up with later.
         let activated =

@@ -44,7 +44,7 @@ pub const UPLOAD_LINK: Resource = Resource {
     route: "/files/uploads/{name}/link",
     query: &[],
     name: "upload_link",
-    description: "A link to PUT a file of up to 100 MB to, and the uri that then names it in upload_file.",
+    description: "A link to PUT a file of up to 100 MiB to, and the uri that then names it in upload_file.",
     read: |call, parameters| Box::pin(upload_link(call, parameters)),
 };
 

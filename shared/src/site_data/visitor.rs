@@ -49,7 +49,7 @@ pub struct Visitor {
 }
 
 impl Visitor {
-    /// In the given tab, or else in a spare one. The socket must be subscribed to `browsingContext.load`.
+    /// In the given tab, or else in a spare one.
     pub async fn start(bidi: &Bidi, tab: Option<ContextId>) -> Result<Self> {
         let (is_spare, tab) = match tab {
             Some(tab) => (false, tab),
@@ -64,7 +64,8 @@ impl Visitor {
             subscription: None,
             intercept: None,
         };
-        let requests = Subscribe::to(&["network.beforeRequestSent"]).in_tab(&visitor.tab);
+        let requests =
+            Subscribe::to(&["network.beforeRequestSent", "browsingContext.load"]).in_tab(&visitor.tab);
         visitor.subscription = Some(bidi.send(requests).await?);
         let intercept = AddIntercept(json!({"phases": ["beforeRequestSent"], "contexts": [visitor.tab]}));
         visitor.intercept = Some(bidi.send(intercept).await?);

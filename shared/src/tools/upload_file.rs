@@ -90,7 +90,7 @@ impl PageTool for UploadFile {
         };
         if bytes.len() > MAX_INLINE_BYTES && is_inline {
             return Err(Error::TooLarge(
-                "an inline file is at most 4 MB: send it to an upload link, then pass file".into(),
+                "an inline file is at most 4 MiB: send it to an upload link, then pass file".into(),
             ));
         }
         let filename =

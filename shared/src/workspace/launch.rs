@@ -128,6 +128,7 @@ impl Turn {
                     Some(data) => Some(Restoring::begin(page, data, first_page).await?),
                     None => None,
                 };
+                page.mute_network_unless_captured();
                 if let Some(capture) = capture {
                     capture.start(&page.link.held.handle, &page.link.bidi).await?;
                 }

@@ -56,10 +56,10 @@ describe("with a browser", async () => {
     assert.deepEqual(await page.reported(), [["big report.bin", 8_000_000]]);
   });
 
-  test("a download over 100 MB is named in the reply, once", async () => {
+  test("a download over 100 MiB is named in the reply, once", async () => {
     const page = site.page(`<a download="huge.bin">Get</a>
       <script>document.querySelector("a").href = URL.createObjectURL(new Blob([new Uint8Array(101 << 20)]))</script>`);
-    const tells = (reply: Json) => /huge\.bin is over 100 MB/.test(`${reply.page?.errors}`);
+    const tells = (reply: Json) => /huge\.bin is over 100 MiB/.test(`${reply.page?.errors}`);
     const clicked = await agent.call("interact", { url: page.url, action: "click", selector: "a" });
     await until("the warning", async () => tells(clicked) || tells(await agent.call("outline")));
     assert.ok(!tells(await agent.call("outline")));

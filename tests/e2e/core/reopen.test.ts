@@ -54,6 +54,18 @@ test("more input for a page that lost its input is a 409 with the new outline", 
   assert.match(lines(outline).join(), /Send/);
 });
 
+test("a page's input is remembered while another tab is current", async () => {
+  await using agent = server.http();
+  const page = site.page(FORM);
+  await agent.open({ url: page.url });
+  await agent.call("write", { selector: "input", text: "will be lost" });
+  await agent.call("tab", { action: "open", url: site.page("<p>Elsewhere").url });
+  await agent.call("tab", { action: "switch", id: "t1" });
+  await loseBrowser(server);
+  assertError(await agent.refused("interact", { action: "click", selector: "button" }), "409 reopened");
+  assert.deepEqual(page.reports, []);
+});
+
 test("input on an earlier page does not hold a reopen back", async () => {
   await using agent = server.http();
   const next = site.page(FORM);

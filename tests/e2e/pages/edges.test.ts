@@ -50,6 +50,28 @@ inEachBrowser((stage) => {
     assert.match((await stage.call("navigate", { history: "back" })).url, /#end$/);
   });
 
+  test("a form whose field refuses the text is not sent", async () => {
+    const page = await stage.show(`<form onsubmit="report('sent'); return false"><textarea></textarea><input onbeforeinput="return false"></form>`);
+    const refusal = await stage.agent.refused("write", { selector: "input", text: "x".repeat(1001), submit: true });
+    assert.deepEqual([refusal.code, await stage.read("document.querySelector('input').value"), page.reports], ["no_effect", "", []]);
+  });
+
+  test("changes put what the page announces first, and tell a new button from its namesakes", async () => {
+    const add = `list.insertAdjacentHTML('beforeend', '<li>Tea <button>Remove</button>' + '<li>filler'.repeat(40)); note.textContent = 'Saved'`;
+    await stage.show(`<button id=add onclick="${add}">Add</button><ul id=list><li>Milk <button>Remove</button></ul><p id=note role=status></p>`);
+    const { block } = await stage.click("#add");
+    assert.match(block, /:\n\+ text "Saved"/);
+    assert.match(block, /button "Remove" near "Tea"/);
+  });
+
+  test("a link that is answered with no content leaves the page as it was", async () => {
+    const empty = site.page((_, response) => response.writeHead(204).end());
+    const page = await stage.show(`<a href="${empty.url}">Ping</a>`);
+    const { url, loading } = await stage.click("a");
+    // Firefox never says that the navigation came to nothing.
+    assert.deepEqual([url, loading, empty.visits.length], [page.url, stage.browser === "firefox" || undefined, 1]);
+  });
+
   test("a link to a site that never answers says loading, and navigate gets away from it", async () => {
     await stage.show(`<a href="${never()}">Stuck</a>`);
     assert.equal((await stage.click("a")).loading, true);

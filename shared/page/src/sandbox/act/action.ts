@@ -162,7 +162,6 @@ function listen(): void {
   addEventListener("submit", onRequest, true);
   addEventListener("pointerup", onRelease, true);
   addEventListener("keyup", onRelease, true);
-  addEventListener("beforeunload", onLeave, true);
   addEventListener("scroll", onScroll, { capture: true, passive: true });
   document.addEventListener("load", onResource, true);
   document.addEventListener("error", onResource, true);
@@ -171,13 +170,17 @@ function listen(): void {
 
 export function watchActions(): void {
   listen();
+  addEventListener("beforeunload", onLeave, true);
   onSignal("begin", () => {
     action.baseline?.close();
     action = fresh(false);
+    addEventListener("beforeunload", onLeave, true);
   });
   onSignal("end", () => {
     action.baseline?.close();
     action.open = false;
+    // While anything listens, the browser must ask the page before each navigation.
+    removeEventListener("beforeunload", onLeave, true);
   });
   onSignal("answered", () => {
     action.settling++;

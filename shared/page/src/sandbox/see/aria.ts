@@ -8,6 +8,7 @@ const CONTROL_ROLES = new Set(
     " ",
   ),
 );
+export const ANNOUNCEMENT = "[role=alert],[role=status]";
 const NATIVE_CONTROLS = new Set(["button", "input", "select", "textarea", "summary"]);
 const PICKERS = ["date", "time", "datetime-local", "month", "week", "color", "file"];
 

@@ -4,7 +4,7 @@ import { isElement, isRendered, parentOf } from "../dom.ts";
 import { knownRef } from "../refs.ts";
 import { clip } from "../text.ts";
 import { EVERY_MUTATION } from "../wait.ts";
-import { isOrnament, roleOf } from "./aria.ts";
+import { ANNOUNCEMENT, isOrnament, roleOf } from "./aria.ts";
 import { describeAll, type Item, priced, shownValue, stateOf } from "./describe.ts";
 import { farTest, isLargePage } from "./far.ts";
 import { isWords } from "./search.ts";
@@ -70,33 +70,45 @@ export class Baseline {
   changes(quiet?: Element): Changes {
     const gone = new Map(this.#before);
     const fresh: Entry[] = [];
-    for (const entry of this.#walk()) {
+    const now = this.#walk();
+    for (const entry of now) {
       const old = gone.get(entry.node);
       gone.delete(entry.node);
       if (old?.signature !== signature(entry) && entry.element !== quiet) fresh.push(entry);
     }
     const went = [...gone.values()].map(({ entry }) => entry).filter((entry) => !this.#large || !isStillShown(entry));
-    return this.#report(withoutGutters(fresh), withoutGutters(went));
+    return this.#report(withoutGutters(fresh), withoutGutters(went), now);
   }
 
-  #report(fresh: Entry[], went: Entry[]): Changes {
-    const look = ({ kind, element, text }: Entry): string => `${kind} ${element.localName} ${text}`;
+  #report(fresh: Entry[], went: Entry[], now: Entry[]): Changes {
     const vanished = Map.groupBy(went, look);
     const rewritten = new Set(fresh.filter(isWords).map(({ element }) => element));
     // A page that redraws a list replaces every node. Its words are no news; its controls have new refs.
     const redrawn = new Set(fresh.filter((entry) => vanished.get(look(entry))?.shift()));
-    const weight = (entry: Entry): number => (isWords(entry) && isOrnament(entry.element) ? -1 : +entry.inDialog);
     const news = fresh.filter((entry) => !redrawn.has(entry)).sort((a, b) => weight(b) - weight(a));
     const listed = [...news, ...[...redrawn].filter((entry) => !isWords(entry))];
     const lost = [...vanished.values()].flat().filter((entry) => !(isWords(entry) && rewritten.has(entry.element)));
     const shown = listed.slice(0, LINES);
-    const lines: Changes["lines"] = describeAll(shown).map((item, index) => ({
-      sign: this.#before.has((shown[index] as Entry).node) ? "~" : "+",
-      item,
-    }));
+    const lines: Changes["lines"] = describeAll(shown, { near: (entry) => hasNamesake(entry, now) }).map(
+      (item, index) => ({
+        sign: this.#before.has((shown[index] as Entry).node) ? "~" : "+",
+        item,
+      }),
+    );
     for (const entry of lost.slice(0, 3)) lines.push({ sign: "-", item: priced(describeGone(entry)) });
     return { lines, total: listed.length + lost.length };
   }
+}
+
+const look = ({ kind, element, text }: Entry): string => `${kind} ${element.localName} ${text}`;
+
+const hasNamesake = (entry: Entry, all: Entry[]): boolean =>
+  !!entry.text && all.some((other) => other !== entry && other.text === entry.text && other.kind === entry.kind);
+
+/** What the page announces, or shows in a dialog, must not be left behind "more". */
+function weight(entry: Entry): number {
+  if (isWords(entry) && isOrnament(entry.element)) return -1;
+  return +(entry.inDialog || !!entry.element.closest(ANNOUNCEMENT));
 }
 
 /** One ornamental number may be a badge's count. Many are an editor's line numbers. */

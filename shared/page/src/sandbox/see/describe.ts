@@ -120,17 +120,23 @@ export function withNameCache<T>(compute: () => T): T {
   }
 }
 
-export function describeAll(entries: Entry[], { textRefs = false, near = false } = {}): Item[] {
+export interface Style {
+  textRefs?: boolean;
+  /** Which controls need their nearby text, beside those that share a name with another in the list. */
+  near?: (entry: Entry) => boolean;
+}
+
+export function describeAll(entries: Entry[], { textRefs = false, near }: Style): Item[] {
   const items = withNameCache(() => entries.map((entry) => describe(entry, textRefs)));
   const namesakes = Map.groupBy(entries, (_, index) => `${items[index]?.role} ${items[index]?.name}`);
   // Links that go to one place need no telling apart.
   const differs = (a: Element, b: Element): boolean =>
     a !== b && (!/^[^#]/.test(a.getAttribute("href") ?? "") || a.getAttribute("href") !== b.getAttribute("href"));
-  const unclear = entries.flatMap(({ kind, element }, index) => {
-    const item = items[index];
+  const unclear = entries.flatMap((entry, index) => {
+    const [{ kind, element }, item] = [entry, items[index]];
     if (!item || (kind !== "control" && kind !== "clickable")) return [];
     const wanted =
-      near ||
+      near?.(entry) ||
       (!item.name && !item.value) ||
       namesakes.get(`${item.role} ${item.name}`)?.some((other) => differs(element, other.element));
     return wanted ? { element, name: item.name, item } : [];

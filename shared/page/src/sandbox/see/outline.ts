@@ -1,7 +1,7 @@
 import { find, type Target } from "../find/find.ts";
 import { handOver } from "../handles.ts";
-import { isOrnament } from "./aria.ts";
-import { describeAll, type Item } from "./describe.ts";
+import { ANNOUNCEMENT, isOrnament } from "./aria.ts";
+import { describeAll, type Item, type Style } from "./describe.ts";
 import { farTest, isLargePage } from "./far.ts";
 import { ranked, rankOf } from "./rank.ts";
 import { isWords, search } from "./search.ts";
@@ -28,12 +28,11 @@ export interface Listing {
   partial?: boolean;
 }
 
-const ANNOUNCEMENT = "[role=alert],[role=status]";
 const MAX_FRAMES = 30;
 /** The head of a page has room for a little of its text, after its controls and headings. */
 const HEAD = { limit: 40, words: 300 };
 
-function list(entries: Entry[], offset: number, limit: number, style: Parameters<typeof describeAll>[1]): Listing {
+function list(entries: Entry[], offset: number, limit: number, style: Style): Listing {
   const ordered = ranked(entries);
   const own = ordered.filter(({ entry }) => entry.kind !== "frame");
   const frames = ordered.filter(({ entry }) => entry.kind === "frame").slice(0, MAX_FRAMES);
@@ -59,7 +58,7 @@ export function outline({ target, text, interactive, offset, limit }: Query): Li
   const { element, matched } = target ? find(target) : { element: document.documentElement, matched: undefined };
   const all = element ? walk(element, { words: !!text || !interactive }) : [];
   const entries = text ? search(all, text, interactive) : all.filter((entry) => !interactive || !isWords(entry));
-  return { ...list(entries, offset, limit, { textRefs: true, near: !!text }), matched };
+  return { ...list(entries, offset, limit, { textRefs: true, near: () => !!text }), matched };
 }
 
 /** Separators, ornaments, and words that are there only for screen readers, say nothing new. */
