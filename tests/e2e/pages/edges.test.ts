@@ -72,6 +72,21 @@ inEachBrowser((stage) => {
     assert.deepEqual([url, loading, empty.visits.length], [page.url, stage.browser === "firefox" || undefined, 1]);
   });
 
+  test("a long list is counted and paged whole, whether or not its markup shows its controls", async () => {
+    const rows = (row: (n: number) => string) => Array.from({ length: 400 }, (_, n) => row(n)).join("");
+    const links = rows((n) => `<li><a href="/${n}">Item ${n}</a><button hidden>Edit</button>`);
+    const cards = rows((n) => `<li><span style="cursor: pointer">Item ${n}</span>`);
+    for (const list of [links, cards]) {
+      await stage.show(`<ul>${list}</ul><button style="position: fixed; top: 0; right: 0">Help</button>`);
+      const first = await stage.call("outline");
+      assert.deepEqual([first.total, /"Help"/.test(first.block)], [401, true]);
+      const last = await stage.call("outline", { offset: 399 });
+      assert.deepEqual([last.total, last.block.match(/Item \d+/g)], [401, ["Item 398", "Item 399"]]);
+      await stage.read("document.querySelector('li:nth-child(300)').scrollIntoView()");
+      assert.match((await stage.call("outline", { limit: 5 })).block, /Item 300/);
+    }
+  });
+
   test("a link to a site that never answers says loading, and navigate gets away from it", async () => {
     await stage.show(`<a href="${never()}">Stuck</a>`);
     assert.equal((await stage.click("a")).loading, true);

@@ -1,5 +1,7 @@
 // The flat tree: the DOM as it is drawn, with open shadow roots and slots resolved.
 
+export const VISIBLE = { visibilityProperty: true };
+
 export const isElement = (node: Node): node is Element => node.nodeType === 1;
 export const isText = (node: Node): node is Text => node.nodeType === 3;
 
@@ -59,7 +61,7 @@ export function elementAt(x: number, y: number): Element | null {
 
 /** Whether it is laid out and not hidden by style. It may still have no size. */
 export function isRendered(element: Element): boolean {
-  if (element.checkVisibility({ visibilityProperty: true })) return true;
+  if (element.checkVisibility(VISIBLE)) return true;
   const parent = parentOf(element);
   return !!parent && getComputedStyle(element).display === "contents" && isRendered(parent);
 }

@@ -1,10 +1,11 @@
+import { inViewport, isVisible, labelsOf } from "../dom.ts";
 import { find, type Target } from "../find/find.ts";
 import { handOver } from "../handles.ts";
 import { ANNOUNCEMENT, isOrnament } from "./aria.ts";
 import { describeAll, type Item, type Style } from "./describe.ts";
 import { farTest, isLargePage } from "./far.ts";
-import { ranked, rankOf } from "./rank.ts";
 import { isWords, search } from "./search.ts";
+import { Tally } from "./tally.ts";
 import { type Entry, walk } from "./walk.ts";
 
 export interface Query {
@@ -15,7 +16,7 @@ export interface Query {
   limit: number;
 }
 
-/** A frame's own listing goes in place of its row. */
+/** Rank 0 is a dialog's, 1 is in view, 2 is the rest. A frame's own listing goes in place of its row. */
 type Row = { rank: number } & ({ item: Item } | { frame: number });
 
 export interface Listing {
@@ -32,10 +33,16 @@ const MAX_FRAMES = 30;
 /** The head of a page has room for a little of its text, after its controls and headings. */
 const HEAD = { limit: 40, words: 300 };
 
+function rankOf({ element, inDialog, box = element.getBoundingClientRect() }: Entry): number {
+  if (!box.width && !box.height) box = labelsOf(element).find(isVisible)?.getBoundingClientRect() ?? box;
+  if (!inViewport(box)) return inDialog ? 1 : 2;
+  return inDialog ? 0 : 1;
+}
+
 function list(entries: Entry[], offset: number, limit: number, style: Style): Listing {
-  const ordered = ranked(entries);
-  const own = ordered.filter(({ entry }) => entry.kind !== "frame");
-  const frames = ordered.filter(({ entry }) => entry.kind === "frame").slice(0, MAX_FRAMES);
+  const ranked = entries.map((entry) => ({ entry, rank: rankOf(entry) })).sort((a, b) => a.rank - b.rank);
+  const own = ranked.filter(({ entry }) => entry.kind !== "frame");
+  const frames = ranked.filter(({ entry }) => entry.kind === "frame").slice(0, MAX_FRAMES);
   // Where frames add rows of their own, only the server can tell which rows the offset passes.
   const skipped = frames.length ? 0 : Math.min(offset, own.length);
   const shown = own.slice(skipped, offset + limit);
@@ -47,18 +54,17 @@ function list(entries: Entry[], offset: number, limit: number, style: Style): Li
   shown.forEach((row, index) => rows.set(row, { rank: row.rank, item: items[index] as Item }));
   for (const row of frames)
     rows.set(row, { rank: row.rank, frame: handOver((row.entry.element as HTMLIFrameElement).contentWindow) });
-  return {
-    rows: ordered.filter((row) => rows.has(row)).map((row) => rows.get(row) as Row),
-    skipped,
-    total: own.length,
-  };
+  return { rows: ranked.flatMap((row) => rows.get(row) ?? []), skipped, total: own.length };
 }
 
 export function outline({ target, text, interactive, offset, limit }: Query): Listing {
   const { element, matched } = target ? find(target) : { element: document.documentElement, matched: undefined };
-  const all = element ? walk(element, { words: !!text || !interactive }) : [];
+  const words = !!text || !interactive;
+  const tally = words ? undefined : new Tally(offset + limit);
+  const all = element ? walk(element, { words, tally }) : [];
   const entries = text ? search(all, text, interactive) : all.filter((entry) => !interactive || !isWords(entry));
-  return { ...list(entries, offset, limit, { textRefs: true, near: () => !!text }), matched };
+  const listing = list(entries, offset, limit, { textRefs: true, near: () => !!text });
+  return { ...listing, total: listing.total + (tally?.counted ?? 0), matched };
 }
 
 /** Separators, ornaments, and words that are there only for screen readers, say nothing new. */

@@ -1,9 +1,10 @@
 // One pass over the drawn page that finds what an outline would list. It computes no names, which
 // cost far more than the pass, and are needed only for the few entries that a reply shows.
 
-import { eachChild, isCollapsed, isElement, isFrame, isText, isVisible, labelsOf } from "../dom.ts";
+import { eachChild, isCollapsed, isElement, isFrame, isText, isVisible, labelsOf, VISIBLE } from "../dom.ts";
 import { squash } from "../text.ts";
 import { isControl } from "./aria.ts";
+import type { Tally } from "./tally.ts";
 
 export type Kind = "control" | "clickable" | "scrollable" | "dialog" | "frame" | "heading" | "text";
 
@@ -15,8 +16,8 @@ export interface Entry {
   /** Its own words, for all but fields and frames. */
   text: string;
   inDialog: boolean;
-  /** A link of bare text, which has not been measured. */
-  plain?: boolean;
+  /** Its place in the view, if the walk happened to measure it. */
+  box?: DOMRect;
 }
 
 export interface WalkOptions {
@@ -24,14 +25,13 @@ export interface WalkOptions {
   words?: boolean;
   skip?: (element: Element) => boolean;
   onShadowRoot?: (root: ShadowRoot) => void;
+  /** For a walk without words. */
+  tally?: Tally;
 }
 
-const VISIBLE = { visibilityProperty: true };
 const LEAVES = new Set(["input", "select", "textarea", "script", "style", "noscript", "head"]);
 /** Text and table markup, which hardly ever scrolls. Most of a large page is made of it. */
-const PLAIN = new Set("tr td th li b i em strong code small br dt dd".split(" "));
-/** The same, but able to hold a shadow root. */
-const PLAIN_HOSTS = new Set("p span h1 h2 h3 h4 h5 h6".split(" "));
+const PLAIN = new Set("tr td th li p span b i em strong code small br h1 h2 h3 h4 h5 h6 dt dd".split(" "));
 const MARKED = "[role],[onclick],[draggable],[contenteditable],[aria-haspopup]";
 const CLICKABLE = "[onclick],[draggable=true],[aria-haspopup]:not([aria-haspopup=false])";
 const HEADING = /^h[1-6]$/;
@@ -69,7 +69,7 @@ function hasSize(element: Element): boolean {
   return (offsetWidth > 0 && offsetHeight > 0) || isVisible(element) || labelsOf(element).some(isVisible);
 }
 
-export function walk(root: Element, { words = true, skip, onShadowRoot }: WalkOptions = {}): Entry[] {
+export function walk(root: Element, { words = true, skip, onShadowRoot, tally }: WalkOptions = {}): Entry[] {
   const entries: Entry[] = [];
   /** The control or heading whose name the text met now belongs to. */
   let owner: Entry | undefined;
@@ -80,7 +80,7 @@ export function walk(root: Element, { words = true, skip, onShadowRoot }: WalkOp
   let shown = true;
 
   const add = (kind: Kind, element: Element, node: Node = element): Entry => {
-    const entry = { kind, element, node, text: "", inDialog, plain: false };
+    const entry = { kind, element, node, text: "", inDialog, box: undefined };
     entries.push(entry);
     return entry;
   };
@@ -100,15 +100,20 @@ export function walk(root: Element, { words = true, skip, onShadowRoot }: WalkOp
 
   /** Deals with the commonest elements in a few DOM calls, when their words do not matter. */
   const passQuickly = (element: Element, tag: string): boolean => {
-    if (tag === "a" && !element.firstElementChild && element.hasAttribute("href") && element.textContent?.trim()) {
-      if (element.checkVisibility(VISIBLE)) add("control", element).plain = true;
+    if (tag === "a" && !element.firstElementChild && element.hasAttribute("href")) {
+      const box = element.getBoundingClientRect();
+      if (box.width && box.height && element.checkVisibility(VISIBLE)) add("control", element).box = box;
       return true;
     }
-    const isPlain = PLAIN.has(tag) || (PLAIN_HOSTS.has(tag) && !element.shadowRoot);
-    if (!isPlain || (element.hasAttributes() && element.matches(MARKED))) return false;
+    if (!PLAIN.has(tag) || element.shadowRoot || (element.hasAttributes() && element.matches(MARKED))) return false;
     if ((getComputedStyle(element).cursor === "pointer") !== parentPointer) return false;
     for (let child = element.firstElementChild; child; child = child.nextElementSibling) visitElement(child);
     return true;
+  };
+
+  const visitChildren = (element: Element): void => {
+    const mayTally = tally && !owner && !inDialog && !element.shadowRoot && element.localName !== "slot";
+    if (!mayTally || !tally.visitRows(element, entries, visitElement)) eachChild(element, visit);
   };
 
   const visitElement = (element: Element): void => {
@@ -143,7 +148,7 @@ export function walk(root: Element, { words = true, skip, onShadowRoot }: WalkOp
     }
     parentPointer = pointer;
     if (element.shadowRoot) onShadowRoot?.(element.shadowRoot);
-    if (!LEAVES.has(tag) && kind !== "frame" && !isClosedDetails(element, tag)) eachChild(element, visit);
+    if (!LEAVES.has(tag) && kind !== "frame" && !isClosedDetails(element, tag)) visitChildren(element);
     else if (tag === "details") for (const summary of element.querySelectorAll(":scope > summary")) visit(summary);
     // A mere wrapper around controls adds nothing to them.
     if (entry && (kind === "clickable" || kind === "heading") && entries.length > position && !entry.text.trim())
