@@ -7,16 +7,19 @@ import { isWords } from "./search.ts";
 import type { Entry } from "./walk.ts";
 
 const LONG_LIST = 4 * RUN;
-const MAYBE_CONTROL = "a[href],button,input,select,textarea,summary,video,audio,[role],[contenteditable]";
-/** What may stand in view wherever its row is, or adds rows that its markup does not show. */
+/** What may stand in view wherever its row is, or holds controls that this document's markup does not show. */
 const NEEDS_WALK = "dialog,[role$=dialog],[popover],iframe,frame";
+const NOTABLE =
+  "a,button,input,select,textarea,summary,video,audio,dialog,iframe,frame,[role],[contenteditable],[popover]";
 
-const counts = (element: Element): boolean => element.checkVisibility(VISIBLE) && isControl(element);
-
+/** The visible controls that the markup shows in an element and below it. NaN if the markup cannot tell. */
 function controlsIn(root: Element): number {
-  let count = 0;
-  root.querySelectorAll(MAYBE_CONTROL).forEach((element) => (count += +counts(element)));
-  return count;
+  const count = (element: Element): number =>
+    isControl(element) ? +element.checkVisibility(VISIBLE) : element.matches(NEEDS_WALK) ? NaN : 0;
+  const below = root.querySelectorAll(NOTABLE);
+  let total = count(root);
+  for (let index = 0, { length } = below; index < length; index++) total += count(below[index] as Element);
+  return total;
 }
 
 const listed = (entries: Entry[]): number =>
@@ -38,27 +41,28 @@ export class Tally {
    */
   visitRows(list: Element, entries: Entry[], visit: (row: Element) => void): boolean {
     const { children, childElementCount: length } = list;
-    if (length < LONG_LIST || list.querySelector(NEEDS_WALK)) return false;
-    let [found, inWalkedRows, hasSkipped, markupTells] = [listed(entries), 0, false, true];
+    if (length < LONG_LIST) return false;
+    let [found, inWalkedRows, markupTells] = [listed(entries), 0, true];
+    let inAllRows = NaN;
     for (let start = 0; start < length; start += RUN) {
       const end = Math.min(start + RUN, length);
       const isSpare = start > 0 && markupTells && found >= this.#shown;
       if (isSpare && isFarRun(children[start] as Element, children[end - 1] as Element)) {
-        hasSkipped = true;
-        continue;
+        if (Number.isNaN(inAllRows)) inAllRows = controlsIn(list);
+        markupTells = !Number.isNaN(inAllRows);
+        if (markupTells) continue;
       }
       for (let index = start; index < end; index++) {
         const [row, before] = [children[index] as Element, entries.length];
         visit(row);
         const added = listed(entries.slice(before));
+        const inMarkup: number = markupTells || inAllRows >= 0 ? controlsIn(row) : 0;
         found += added;
-        if (!markupTells && !hasSkipped) continue;
-        const inMarkup = controlsIn(row) + +counts(row);
         inWalkedRows += inMarkup;
         markupTells &&= added === inMarkup;
       }
     }
-    if (hasSkipped) this.counted += controlsIn(list) - inWalkedRows;
+    if (inAllRows >= 0) this.counted += inAllRows - inWalkedRows;
     return true;
   }
 }
