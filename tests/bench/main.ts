@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { cpus, totalmem } from "node:os";
 import path from "node:path";
 import { BINARY, majorVersion, ROOT } from "../support/index.ts";
+import { chart } from "./chart.ts";
 import { ROUNDS } from "./measure.ts";
 
 interface Section {
@@ -12,6 +13,7 @@ interface Section {
 }
 
 const PAGE = path.join(ROOT, "docs/benchmarks.md");
+const CHART = path.join(ROOT, "docs/images/speed.svg");
 
 /** Replaces what stands between the section's markers, or adds the section at the end of the page. */
 function write(name: string, title: string, figures: string): void {
@@ -53,3 +55,4 @@ for (const name of chosen) {
   }
   console.error(`(${name} took ${Math.round((performance.now() - started) / 1000)} s)\n`);
 }
+if (process.env.WRITE === "1") writeFileSync(CHART, chart(readFileSync(PAGE, "utf8")));

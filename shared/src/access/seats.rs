@@ -31,7 +31,7 @@ impl Caller {
         let key = Key::new(format!("seats#{mark}"), "seats");
         for _ in 0..ATTEMPTS {
             let item = app.records.get(&key).await?;
-            let mut seats: Seats = item.as_ref().map(Item::read).transpose()?.flatten().unwrap_or_default();
+            let mut seats: Seats = Item::read_or_default(item.as_ref())?;
             seats.workspaces.retain(|other| other != name.as_str());
             if seats.workspaces.len() >= limit {
                 let others = seats.workspaces.iter().filter_map(|other| WorkspaceName::parse(other).ok());

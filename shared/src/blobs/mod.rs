@@ -19,7 +19,10 @@ use crate::{
 };
 use async_trait::async_trait;
 use bytes::Bytes;
+use futures_util::future::try_join_all;
 use std::{path::PathBuf, time::Duration};
+
+const DELETES_AT_ONCE: usize = 32;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Blob {
@@ -78,5 +81,16 @@ pub trait Blobs: Send + Sync {
 impl dyn Blobs {
     pub async fn list_all(&self, prefix: &str) -> Result<Vec<Blob>> {
         Paged::all(prefix, |span| self.list(span)).await
+    }
+
+    pub async fn delete_each(&self, blobs: &[Blob]) -> Result<()> {
+        for some in blobs.chunks(DELETES_AT_ONCE) {
+            try_join_all(some.iter().map(|blob| self.delete(&blob.key))).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn delete_all(&self, prefix: &str) -> Result<()> {
+        self.delete_each(&self.list_all(prefix).await?).await
     }
 }

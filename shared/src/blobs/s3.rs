@@ -43,7 +43,7 @@ impl S3 {
             // The signature already covers a hash of the body.
             .request_checksum_calculation(RequestChecksumCalculation::WhenRequired)
             .response_checksum_validation(ResponseChecksumValidation::WhenRequired)
-            // An attempt may carry 100 MB.
+            // An attempt may carry 100 MiB.
             .timeout_config(timeouts(12, 20));
         Self { client: Client::from_conf(config.build()), bucket }
     }

@@ -120,18 +120,11 @@ impl Capture {
         for sort in ["head", "ask"] {
             self.workspace.app.records.delete(&self.key(sort), Condition::Always).await?;
         }
-        self.delete_blobs(&self.list_blobs().await?).await
+        self.workspace.app.blobs.delete_each(&self.list_blobs().await?).await
     }
 
     async fn list_blobs(&self) -> Result<Vec<Blob>> {
         self.workspace.app.blobs.list_all(&self.blob_key("")).await
-    }
-
-    async fn delete_blobs(&self, blobs: &[Blob]) -> Result<()> {
-        for blob in blobs {
-            self.workspace.app.blobs.delete(&blob.key).await?;
-        }
-        Ok(())
     }
 
     /// What was not heard before `due_ms` is a gap.

@@ -53,7 +53,7 @@ impl Capture {
         let blobs = self.list_blobs().await?;
         // A new browser changes the head before it has any blob, so none of these is its.
         if unchanged.holds_for(records.get(&head.key).await?.as_ref()) {
-            self.delete_blobs(&blobs).await?;
+            self.workspace.app.blobs.delete_each(&blobs).await?;
             records.delete(&head.key, unchanged).await?;
         }
         Ok(())

@@ -128,11 +128,8 @@ impl Files {
 
     /// Kept files too.
     pub async fn delete_all(&self) -> Result<()> {
-        let blobs = &self.workspace.app.blobs;
         for folder in Folder::ALL {
-            for chunk in blobs.list_all(&folder.prefix(&self.workspace.name)).await?.chunks(32) {
-                futures_util::future::try_join_all(chunk.iter().map(|blob| blobs.delete(&blob.key))).await?;
-            }
+            self.workspace.app.blobs.delete_all(&folder.prefix(&self.workspace.name)).await?;
         }
         Ok(())
     }

@@ -131,11 +131,7 @@ impl Library {
     /// For a workspace that is being deleted.
     pub async fn clear(&self) -> Result<()> {
         self.app.records.delete(&self.key, Condition::Always).await?;
-        for chunk in self.app.blobs.list_all(&self.prefix()).await?.chunks(32) {
-            futures_util::future::try_join_all(chunk.iter().map(|blob| self.app.blobs.delete(&blob.key)))
-                .await?;
-        }
-        Ok(())
+        self.app.blobs.delete_all(&self.prefix()).await
     }
 
     pub async fn flows(&self) -> Result<Vec<Listed>> {
@@ -237,7 +233,7 @@ pub fn not_found(name: &str, flows: &[Listed]) -> Error {
 }
 
 fn read_index(item: Option<&Item>) -> Result<Index> {
-    Ok(item.map(Item::read).transpose()?.flatten().unwrap_or_default())
+    Item::read_or_default(item)
 }
 
 fn full() -> Error {

@@ -180,7 +180,7 @@ impl Recordings {
     async fn amend(&self, edit: impl Fn(&mut Vec<Video>) + Sync) -> Result<()> {
         let app = &self.workspace.app;
         let change = |item: Option<&Item>| {
-            let before: Awaited = item.map(Item::read).transpose()?.flatten().unwrap_or_default();
+            let before: Awaited = Item::read_or_default(item)?;
             let mut after = before.clone();
             edit(&mut after.videos);
             let content = match after.videos.iter().all(|video| video.is_lost) {

@@ -77,6 +77,11 @@ impl Item {
     pub fn read<T: DeserializeOwned>(&self) -> Result<Option<T>> {
         self.unexpired().map(|content| decode(&content.body)).transpose()
     }
+
+    /// For a record that starts out empty.
+    pub fn read_or_default<T: DeserializeOwned + Default>(item: Option<&Self>) -> Result<T> {
+        Ok(item.map(Self::read).transpose()?.flatten().unwrap_or_default())
+    }
 }
 
 /// What a write sets. The rest of the item stays, and a missing item is made.

@@ -6,7 +6,7 @@
 use super::{Redactor, SecretRef, Typeable};
 use crate::{
     error::{Error, Result},
-    records::{Condition, Content},
+    records::{Condition, Content, Item},
     seal::Seal,
     token,
     workspace::Workspace,
@@ -77,7 +77,7 @@ pub async fn read(workspace: &Workspace) -> Result<Option<Typed>> {
 pub async fn add(workspace: &Workspace, secret: &SecretRef, typeable: &Typeable) -> Result<Typed> {
     let (records, key, value) = (&workspace.app.records, workspace.key(ITEM), typeable.text.expose_secret());
     let item = records.get(&key).await?;
-    let mut record: Record = item.as_ref().map(|item| item.read()).transpose()?.flatten().unwrap_or_default();
+    let mut record: Record = Item::read_or_default(item.as_ref())?;
     record.open(workspace).await?;
     if record.entries.iter().any(|entry| entry.value == value) {
         return Ok(record.compile(workspace));

@@ -91,16 +91,13 @@ pub async fn discard_snapshot(workspace: &Workspace) -> Result<()> {
 /// The saved data and the snapshot.
 pub async fn delete(workspace: &Workspace) -> Result<()> {
     workspace.app.records.delete(&workspace.key(ITEM), Condition::Always).await?;
-    for blob in workspace.app.blobs.list_all(&prefix(workspace)).await? {
-        workspace.app.blobs.delete(&blob.key).await?;
-    }
-    Ok(())
+    workspace.app.blobs.delete_all(&prefix(workspace)).await
 }
 
 async fn update(workspace: &Workspace, change: impl Fn(Index) -> Index) -> Result<()> {
     let mut dropped = Vec::new();
     let decide = |item: Option<&Item>| {
-        let before: Index = item.map(Item::read).transpose()?.flatten().unwrap_or_default();
+        let before: Index = Item::read_or_default(item)?;
         let after = change(before.clone());
         if after == before {
             return Ok(None);

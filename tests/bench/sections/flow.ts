@@ -3,7 +3,8 @@ import type { Transport } from "@modelcontextprotocol/client";
 import { ACCOUNT, type Env, Site, todoApp } from "../../support/index.ts";
 import { tokens } from "../../support/tokens.ts";
 import { AgentBrowser } from "../contenders/agent-browser.ts";
-import type { McpContender } from "../contenders/contender.ts";
+import { BareDriver } from "../contenders/bare.ts";
+import type { Contender } from "../contenders/contender.ts";
 import { Gridwright } from "../contenders/gridwright.ts";
 import { Playwright } from "../contenders/playwright.ts";
 import { figure, interleave, launched, ratio, table } from "../measure.ts";
@@ -12,7 +13,7 @@ export const title = "The task in one call";
 
 interface Entrant {
   name: string;
-  contender: McpContender;
+  contender: Contender;
   /** The whole task, with the same selectors for all. */
   batch(url: string, todos: string[]): Promise<string>;
 }
@@ -62,7 +63,8 @@ export async function run(): Promise<string> {
   await using site = await Site.start();
   const app = todoApp(site);
   const [ours, playwright, agentBrowser] = [new Gridwright(), new Playwright(false), new AgentBrowserWithBatch()];
-  await using running = await launched([ours, playwright, agentBrowser], "about:blank");
+  const bare = new BareDriver();
+  await using running = await launched([ours, playwright, agentBrowser, bare], "about:blank");
   const entrants: Entrant[] = [
     {
       name: "gridwright, `run_flow`",
@@ -85,6 +87,16 @@ export async function run(): Promise<string> {
           .split("#list")
           .at(-1) ?? "",
     },
+    {
+      name: bare.name,
+      contender: bare,
+      batch: async (url, todos) => {
+        await bare.navigate(url);
+        await bare.submit([["#user", ACCOUNT.user], ["#password", ACCOUNT.password]], "button");
+        await bare.click("a[href='/todos']");
+        return bare.submitEach("#todo", todos, "button", "#list");
+      },
+    },
   ];
 
   const timings = await interleave(entrants, async ({ contender, batch }, clock, round) => {
@@ -100,8 +112,8 @@ export async function run(): Promise<string> {
     entrants.map(({ name, contender }, n) => [
       name,
       timings[n],
-      n === 0 ? ratio(times[0], times.slice(1)) : "",
-      figure(tokens(contender.replies.at(-1) ?? "")),
+      n === 0 ? ratio(times[0], times.slice(1, -1)) : "",
+      figure(tokens(contender.replies.at(-1) ?? "") || undefined),
     ]),
   );
 }

@@ -41,6 +41,7 @@ export async function run(): Promise<string> {
   const page = site.page(`<label>Name <input></label><button onclick="this.textContent = ++window.clicks">Go</button>
     <script>clicks = 0</script>`);
   const calls: [label: string, tool: string, args: Args][] = [
+    ["MCP's `ping`: no store, no browser", "", {}],
     ["Open a browser", "open_session", { headless: true }],
     ["Navigate", "navigate", { url: page.url }],
     ["Outline", "outline", {}],
@@ -116,7 +117,7 @@ async function coldStart(target: FunctionsTarget, env: Env): Promise<number | un
 
 async function measure(target: FunctionsTarget, pid: number, name: string, args: Args): Promise<Cost> {
   const [before, cpuBefore, started] = [target.aws.exchanges.length, await restingCpuMs(pid), performance.now()];
-  await rpc(target, "tools/call", { name, arguments: args });
+  await (name ? rpc(target, "tools/call", { name, arguments: args }) : rpc(target, "ping", {}));
   const ms = performance.now() - started;
   const cpuMs = (await restingCpuMs(pid)) - cpuBefore;
   const sent = target.aws.exchanges.slice(before);
