@@ -6,7 +6,16 @@ import { openAsBlob, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { kept } from "../support/hooks.ts";
-import { type Args, type BinaryTarget, type HttpReply, type Json, program, scratch, Server, Site } from "../support/index.ts";
+import {
+  type Args,
+  type BinaryTarget,
+  type HttpReply,
+  type Json,
+  program,
+  scratch,
+  Server,
+  Site,
+} from "../support/index.ts";
 import { fenced, PAGE } from "./fenced.ts";
 
 type Answer = Pick<HttpReply, "status" | "text">;
@@ -24,18 +33,23 @@ execFileSync(program("prlimit"), ["--pid", `${pid}`, `--data=${MEMORY}`]);
 const agent = server.http();
 await agent.open({ url: page.url });
 
-const peakMib = (): number => Math.round(Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / KIB);
+const peakMib = (): number =>
+  Math.round(Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / KIB);
 const x = (length: number): string => "x".repeat(length);
 const nested = (depth: number): string => "[".repeat(depth) + "]".repeat(depth);
 const steps = (count: number): Args[] => Array(count).fill({ tool: "extract", args: { selector: "h1" } });
 const save = (flow: Args): Promise<HttpReply> => agent.attempt("save_flow", { name: "limit", ...flow });
 const script = (script: string): Promise<HttpReply> => agent.attempt("execute_script", { script, url: page.url });
-const upload = (file: Args): Promise<HttpReply> => agent.attempt("upload_file", { selector: "#file", url: page.url, ...file });
-const open = (args: Args): Promise<HttpReply> => agent.attempt("open_session", { headless: true, url: page.url, ...args });
+const upload = (file: Args): Promise<HttpReply> =>
+  agent.attempt("upload_file", { selector: "#file", url: page.url, ...file });
+const open = (args: Args): Promise<HttpReply> =>
+  agent.attempt("open_session", { headless: true, url: page.url, ...args });
 
 /** A server may answer a body that is too large, and hang up, before all of it is sent. */
 async function refusedEarly(sending: Promise<Answer>): Promise<Answer> {
-  return sending.catch((error) => (["EPIPE", "ECONNRESET"].includes(error.cause?.code) ? { status: 413, text: "" } : Promise.reject(error)));
+  return sending.catch((error) =>
+    ["EPIPE", "ECONNRESET"].includes(error.cause?.code) ? { status: 413, text: "" } : Promise.reject(error),
+  );
 }
 
 async function sendToLink(bytes: number): Promise<Answer> {
@@ -52,32 +66,84 @@ async function sendToLink(bytes: number): Promise<Answer> {
 const LIMITS: Record<string, [send: (size: number) => Promise<Answer>, inside: number, ...outside: number[]]> = {
   "a JSON body of 1 MiB": [(n) => script(`return 1 // ${x(n)}`), MIB - KIB, MIB, 200 * MIB],
   "an MCP body of 6 MiB": [
-    (n) => agent.request("POST", "/mcp", { body: `{"jsonrpc": "2.0", "id": 1, "method": "ping"${" ".repeat(n)}}`, headers: { accept: "application/json, text/event-stream" } }),
-    6 * MIB - KIB, 6 * MIB, 200 * MIB,
+    (n) =>
+      agent.request("POST", "/mcp", {
+        body: `{"jsonrpc": "2.0", "id": 1, "method": "ping"${" ".repeat(n)}}`,
+        headers: { accept: "application/json, text/event-stream" },
+      }),
+    6 * MIB - KIB,
+    6 * MIB,
+    200 * MIB,
   ],
-  "nesting 64 deep": [(n) => agent.request("POST", "/browser", { body: `{"headless": true, "capabilities": {"test:deep": ${nested(n)}}}` }), 62, 63, 400_000],
+  "nesting 64 deep": [
+    (n) =>
+      agent.request("POST", "/browser", { body: `{"headless": true, "capabilities": {"test:deep": ${nested(n)}}}` }),
+    62,
+    63,
+    400_000,
+  ],
   "capabilities of 128 KiB": [(n) => open({ capabilities: { "test:large": x(n) } }), 127 * KIB, 128 * KIB, 1000 * KIB],
-  "a URL of 64 KiB": [(n) => agent.attempt("navigate", { url: `${page.url}#`.padEnd(n, "x") }), 64 * KIB, 64 * KIB + 1, 1000 * KIB],
-  "a workspace's name of 64 characters": [(n) => server.http({ workspace: x(n) }).request("GET", "/browser"), 64, 65, 8 * KIB],
-  "an inline upload of 4 MB": [(n) => upload({ content: Buffer.alloc(n).toString("base64") }), 4 * MIB, 4 * MIB + 1, 100 * MIB],
+  "a URL of 64 KiB": [
+    (n) => agent.attempt("navigate", { url: `${page.url}#`.padEnd(n, "x") }),
+    64 * KIB,
+    64 * KIB + 1,
+    1000 * KIB,
+  ],
+  "a workspace's name of 64 characters": [
+    (n) => server.http({ workspace: x(n) }).request("GET", "/browser"),
+    64,
+    65,
+    8 * KIB,
+  ],
+  "an inline upload of 4 MB": [
+    (n) => upload({ content: Buffer.alloc(n).toString("base64") }),
+    4 * MIB,
+    4 * MIB + 1,
+    100 * MIB,
+  ],
   "a file of 100 MB": [sendToLink, 100 * MIB, 100 * MIB + 1, 600 * MIB],
-  "a selector of 8 KiB": [(n) => agent.attempt("extract", { selector: `h1:not(#${x(n - 9)})` }), 8 * KIB, 8 * KIB + 1, 1000 * KIB],
-  "a selector 32 deep": [(n) => agent.attempt("extract", { selector: `${":is(".repeat(n)}h1${")".repeat(n)}` }), 32, 33, 1500],
+  "a selector of 8 KiB": [
+    (n) => agent.attempt("extract", { selector: `h1:not(#${x(n - 9)})` }),
+    8 * KIB,
+    8 * KIB + 1,
+    1000 * KIB,
+  ],
+  "a selector 32 deep": [
+    (n) => agent.attempt("extract", { selector: `${":is(".repeat(n)}h1${")".repeat(n)}` }),
+    32,
+    33,
+    1500,
+  ],
   "a wait of 240 s": [(n) => agent.attempt("extract", { selector: "h1", wait_timeout: n }), 240, 241, 1e300],
   "an outline of 500 elements": [(n) => agent.attempt("outline", { limit: n }), 500, 501, 2 ** 53],
-  "a flow of 256 KiB": [(n) => save({ yaml: "steps: [{tool: outline}]\n#".padEnd(n, "x") }), 256 * KIB, 256 * KIB + 1, 1000 * KIB],
+  "a flow of 256 KiB": [
+    (n) => save({ yaml: "steps: [{tool: outline}]\n#".padEnd(n, "x") }),
+    256 * KIB,
+    256 * KIB + 1,
+    1000 * KIB,
+  ],
   "a flow of 200 steps": [(n) => agent.attempt("run_flow", { steps: steps(n) }), 200, 201, 20_000],
   "a flow's timeout of 840 s": [(n) => save({ steps: steps(1), timeout: n }), 840, 841, 2 ** 53],
   "a flow of 1 MiB with its aliases expanded": [
-    (n) => save({ yaml: `parameters: {type: object, properties: {a: {enum: [&0 [x], ${Array.from({ length: n }, (_, at) => `&${at + 1} [${Array(9).fill(`*${at}`)}]`)}]}}}\nsteps: [{tool: outline}]` }),
-    2, 7, 40,
+    (n) =>
+      save({
+        yaml: `parameters: {type: object, properties: {a: {enum: [&0 [x], ${Array.from({ length: n }, (_, at) => `&${at + 1} [${Array(9).fill(`*${at}`)}]`)}]}}}\nsteps: [{tool: outline}]`,
+      }),
+    2,
+    7,
+    40,
   ],
   "a flow of 8 MiB with its parameters filled in": [
     async (n) => {
-      await save({ parameters: { type: "object", properties: { a: { type: "string" } } }, steps: [{ tool: "outline", args: { text: "${a}".repeat(n) } }] });
+      await save({
+        parameters: { type: "object", properties: { a: { type: "string" } } },
+        steps: [{ tool: "outline", args: { text: "${a}".repeat(n) } }],
+      });
       return agent.attempt("run_flow", { name: "limit", params: { a: x(100 * KIB) } });
     },
-    2, 100, 50_000,
+    2,
+    100,
+    50_000,
   ],
 };
 
@@ -97,13 +163,38 @@ for (const [name, [send, inside, ...outside]] of Object.entries(LIMITS)) {
 
 /** What a page makes is not the caller's fault, so it is cut or set aside, and the reply still fits. */
 const FROM_PAGES: Record<string, [html: string, tool: string, args: Args, isRight: (json: Json) => unknown]> = {
-  "a script's result of 20 MB goes to a file": ["", "execute_script", { script: `return "x".repeat(2e7)` }, (json) => JSON.stringify(json).includes("workspace://files/")],
-  "a script's error of 20 MB is cut": ["", "execute_script", { script: `throw new Error("x".repeat(2e7))` }, (json) => json.error],
-  "a script's result that is 100,000 deep": ["", "execute_script", { script: "let a = []; for (let n = 0; n < 1e5; n++) a = [a]; return a" }, (json) => json.result ?? json.error],
+  "a script's result of 20 MB goes to a file": [
+    "",
+    "execute_script",
+    { script: `return "x".repeat(2e7)` },
+    (json) => JSON.stringify(json).includes("workspace://files/"),
+  ],
+  "a script's error of 20 MB is cut": [
+    "",
+    "execute_script",
+    { script: `throw new Error("x".repeat(2e7))` },
+    (json) => json.error,
+  ],
+  "a script's result that is 100,000 deep": [
+    "",
+    "execute_script",
+    { script: "let a = []; for (let n = 0; n < 1e5; n++) a = [a]; return a" },
+    (json) => json.result ?? json.error,
+  ],
   "a title of 5 MB is cut": [`<title>${x(5e6)}</title>`, "outline", {}, (json) => json.title],
-  "20,000 links are cut": ['<p><a href="#">A link</a>'.repeat(20_000), "outline", { limit: 500 }, (json) => json.total === 20_000],
+  "20,000 links are cut": [
+    '<p><a href="#">A link</a>'.repeat(20_000),
+    "outline",
+    { limit: 500 },
+    (json) => json.total === 20_000,
+  ],
   "5 MB of text is cut": ["<p>A few plain words here.".repeat(200_000), "extract", {}, (json) => json.next_offset],
-  "site data over 5 MB is skipped": [`<script>localStorage.a = sessionStorage.a = "x".repeat(4e6)</script>`, "save_site_data", {}, (json) => JSON.stringify(json).includes("skipped")],
+  "site data over 5 MB is skipped": [
+    `<script>localStorage.a = sessionStorage.a = "x".repeat(4e6)</script>`,
+    "save_site_data",
+    {},
+    (json) => JSON.stringify(json).includes("skipped"),
+  ],
 };
 
 for (const [name, [html, tool, args, isRight]] of Object.entries(FROM_PAGES)) {
@@ -114,4 +205,5 @@ for (const [name, [html, tool, args, isRight]] of Object.entries(FROM_PAGES)) {
   });
 }
 
-test("the server still works", async () => assert.equal((await script("return document.title")).json.result, "Fixture"));
+test("the server still works", async () =>
+  assert.equal((await script("return document.title")).json.result, "Fixture"));

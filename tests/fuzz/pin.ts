@@ -3,8 +3,21 @@
 import type { Random } from "../load/random.ts";
 import { type Json, tryParse } from "../support/index.ts";
 
-const SCRIPTS = ["return true", "return [1, {a: null}, document.title]", "throw new Error('no')", "return (", "return window"];
-const CAPABILITIES = [{}, '{"goog:chromeOptions": {"args": ["--lang=de"]}}', { browserName: "x" }, { "goog:chromeOptions": { args: 1 } }, [], 7];
+const SCRIPTS = [
+  "return true",
+  "return [1, {a: null}, document.title]",
+  "throw new Error('no')",
+  "return (",
+  "return window",
+];
+const CAPABILITIES = [
+  {},
+  '{"goog:chromeOptions": {"args": ["--lang=de"]}}',
+  { browserName: "x" },
+  { "goog:chromeOptions": { args: 1 } },
+  [],
+  7,
+];
 const FLOWS = ["steps: [{tool: outline}]", "steps: [{tool: extract, args: {selector: '${a}'}}]", "steps: [", "- 1", ""];
 const SELECTORS = ["#name", "#file", "#box", "select", "iframe", "h1", "text=Save"];
 /** Seconds. */

@@ -26,8 +26,14 @@ export class Relay extends Resource {
   }
 
   protected serve(request: IncomingMessage, response: ServerResponse): void {
-    const outgoing = http.request(this.upstream + request.url, { method: request.method, headers: request.headers, agent: false });
-    outgoing.on("response", (reply) => pipeline(reply, response.writeHead(reply.statusCode ?? 502, reply.headers), () => {}));
+    const outgoing = http.request(this.upstream + request.url, {
+      method: request.method,
+      headers: request.headers,
+      agent: false,
+    });
+    outgoing.on("response", (reply) =>
+      pipeline(reply, response.writeHead(reply.statusCode ?? 502, reply.headers), () => {}),
+    );
     outgoing.on("error", () => response.destroy());
     response.on("close", () => outgoing.destroy());
     request.pipe(outgoing);

@@ -14,7 +14,9 @@ export const targets = (...usual: string[]): string[] => process.env.TARGETS?.sp
 export const SEED = option("SEED", 1);
 
 export const machine = (): string =>
-  `${availableParallelism()} cores, ${Math.round(totalmem() / 2 ** 30)} GiB, load average ${loadavg().map((load) => load.toFixed(1)).join(" ")}`;
+  `${availableParallelism()} cores, ${Math.round(totalmem() / 2 ** 30)} GiB, load average ${loadavg()
+    .map((load) => load.toFixed(1))
+    .join(" ")}`;
 
 export function quantile(values: number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))];
@@ -31,6 +33,9 @@ export class Tally extends Map<string, number> {
   }
 
   override toString(): string {
-    return [...this].sort(([, a], [, b]) => b - a).map(([name, count]) => `${name} ${count}`).join(", ");
+    return [...this]
+      .sort(([, a], [, b]) => b - a)
+      .map(([name, count]) => `${name} ${count}`)
+      .join(", ");
   }
 }

@@ -53,7 +53,9 @@ export class OidcProvider extends Resource {
     });
     const serve = provider.callback();
     this.#http = createServer((request, response) => {
-      void (request.url?.startsWith("/interaction/") ? interact(provider, request, response) : serve(request, response));
+      void (request.url?.startsWith("/interaction/")
+        ? interact(provider, request, response)
+        : serve(request, response));
     });
   }
 
@@ -63,7 +65,11 @@ export class OidcProvider extends Resource {
     let url = authorization;
     while (url.origin === this.issuer) {
       const form = url.pathname.startsWith("/interaction/") && { method: "POST", body: new URLSearchParams({ login }) };
-      const response = await fetch(url, { redirect: "manual", headers: { cookie: [...cookies.values()].join("; ") }, ...form });
+      const response = await fetch(url, {
+        redirect: "manual",
+        headers: { cookie: [...cookies.values()].join("; ") },
+        ...form,
+      });
       for (const cookie of response.headers.getSetCookie()) cookies.set(cookie.split("=")[0], cookie.split(";")[0]);
       const next = response.headers.get("location");
       if (!next) throw new Error(`the provider stopped at ${url.pathname}: ${await response.text()}`);
@@ -90,5 +96,8 @@ async function interact(provider: Provider, request: IncomingMessage, response: 
   const grant = new provider.Grant({ accountId, clientId: String(params.client_id) });
   grant.addOIDCScope(String(params.scope));
   grant.addResourceScope(String(params.resource), SCOPE);
-  await provider.interactionFinished(request, response, { login: { accountId }, consent: { grantId: await grant.save() } });
+  await provider.interactionFinished(request, response, {
+    login: { accountId },
+    consent: { grantId: await grant.save() },
+  });
 }

@@ -6,7 +6,10 @@ import { scratch } from "./resource.ts";
 import type { Site } from "./site.ts";
 import { until } from "./wait.ts";
 
-export function secretsFolder(secrets: Record<string, Record<string, string | Buffer>>, folder = scratch("secrets")): string {
+export function secretsFolder(
+  secrets: Record<string, Record<string, string | Buffer>>,
+  folder = scratch("secrets"),
+): string {
   for (const [name, files] of Object.entries(secrets)) {
     mkdirSync(path.join(folder, name), { recursive: true });
     for (const [key, value] of Object.entries(files)) writeFileSync(path.join(folder, name, key), value);
@@ -23,7 +26,10 @@ export function member(site: Site) {
   const [id, folder] = [randomUUID(), `/${randomUUID()}`];
   const signIn = site.page((_, response) => {
     const path = `Path=${folder}`;
-    response.setHeader("set-cookie", [`id=${id}; HttpOnly; ${path}`, `theme=dark; Max-Age=9999; SameSite=Strict; ${path}`]);
+    response.setHeader("set-cookie", [
+      `id=${id}; HttpOnly; ${path}`,
+      `theme=dark; Max-Age=9999; SameSite=Strict; ${path}`,
+    ]);
     // Half a surrogate pair, as compressing libraries store, and a key that is also a member of Storage.
     return `<script>localStorage.token = "t\\ud800"; localStorage.setItem("length", "7"); sessionStorage.step = "2"</script>`;
   }, `${folder}/sign-in`);

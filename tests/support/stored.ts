@@ -11,13 +11,21 @@ export async function stored(server: Server): Promise<Map<string, string>> {
     const entries = readdirSync(server.target.env.DATA_DIR ?? "", { recursive: true, withFileTypes: true });
     const files = entries.filter((entry) => entry.isFile()).map((entry) => path.join(entry.parentPath, entry.name));
     // A running browser's profile is its own.
-    return new Map(files.filter((file) => /\/(blobs\/|records\.db)/.test(file)).map((file) => [file, readOrGone(file)]));
+    return new Map(
+      files.filter((file) => /\/(blobs\/|records\.db)/.test(file)).map((file) => [file, readOrGone(file)]),
+    );
   }
   const { emulator, env } = server.target as FunctionsTarget;
   const all = new Map([["records", JSON.stringify(await emulator.items(env.RECORDS_TABLE ?? ""))]]);
   for (const key of await emulator.objectKeys(env.BLOBS_BUCKET ?? "")) {
     const reply = emulator.request("s3", `/${env.BLOBS_BUCKET}/${encodeURI(key)}`);
-    all.set(`/${key}`, await reply.then((found) => found.text(), () => ""));
+    all.set(
+      `/${key}`,
+      await reply.then(
+        (found) => found.text(),
+        () => "",
+      ),
+    );
   }
   return all;
 }

@@ -77,7 +77,8 @@ async function list(): Promise<string> {
 }
 
 async function liveView(server: Server, site: Site): Promise<string> {
-  const page = site.page(`<button onclick="this.textContent++">0</button><h1 id=now></h1>${"<p>Words to draw. ".repeat(30)}
+  const page =
+    site.page(`<button onclick="this.textContent++">0</button><h1 id=now></h1>${"<p>Words to draw. ".repeat(30)}
     <script>(function tick() { now.textContent = Date.now(); requestAnimationFrame(tick) })()</script>`);
   const click = (agent: Agent, timings: Timings) =>
     timings.add("click", (clock) => clock(() => agent.call("interact", { action: "click", selector: "button" })));

@@ -55,7 +55,10 @@ const agentBrowserCommands = (url: string, todos: string[]): string[][] => [
   ["wait", "a[href='/todos']"],
   ["click", "a[href='/todos']"],
   ["wait", "#todo"],
-  ...todos.flatMap((todo) => [["fill", "#todo", todo], ["press", "Enter"]]),
+  ...todos.flatMap((todo) => [
+    ["fill", "#todo", todo],
+    ["press", "Enter"],
+  ]),
   ["get", "text", "#list"],
 ];
 
@@ -92,7 +95,13 @@ export async function run(): Promise<string> {
       contender: bare,
       batch: async (url, todos) => {
         await bare.navigate(url);
-        await bare.submit([["#user", ACCOUNT.user], ["#password", ACCOUNT.password]], "button");
+        await bare.submit(
+          [
+            ["#user", ACCOUNT.user],
+            ["#password", ACCOUNT.password],
+          ],
+          "button",
+        );
         await bare.click("a[href='/todos']");
         return bare.submitEach("#todo", todos, "button", "#list");
       },

@@ -86,13 +86,20 @@ function build(): void {
   const profile = path.basename(FUNCTION_BINARIES).replace("debug", "dev");
   const selection = ["--workspace", "--exclude", "gridwright", "--exclude", "gridwright-fuzz", "--bin", "mcp"];
   const where = ["--profile", profile, "--target-dir", path.dirname(FUNCTION_BINARIES)];
-  execFileSync(process.env.CARGO ?? "cargo", ["build", "--locked", ...selection, ...where], { cwd: ROOT, stdio: ["ignore", 2, 2] });
+  execFileSync(process.env.CARGO ?? "cargo", ["build", "--locked", ...selection, ...where], {
+    cwd: ROOT,
+    stdio: ["ignore", 2, 2],
+  });
 }
 
 async function rpc(target: FunctionsTarget, method: string, params: Args): Promise<void> {
   const reply = await fetch(`${target.url}/mcp?workspace=bench`, {
     method: "POST",
-    headers: { authorization: `Bearer ${TOKENS.caller}`, accept: "application/json, text/event-stream", "content-type": "application/json" },
+    headers: {
+      authorization: `Bearer ${TOKENS.caller}`,
+      accept: "application/json, text/event-stream",
+      "content-type": "application/json",
+    },
     body: JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }),
   });
   const text = await reply.text();
@@ -128,7 +135,10 @@ async function measure(target: FunctionsTarget, pid: number, name: string, args:
 /** Linux's count of the time that a process has run, once it has gone back to waiting. */
 async function restingCpuMs(pid: number): Promise<number> {
   const read = (): number =>
-    readdirSync(`/proc/${pid}/task`).reduce((sum, task) => sum + parseInt(readFileSync(`/proc/${pid}/task/${task}/schedstat`, "utf8")), 0);
+    readdirSync(`/proc/${pid}/task`).reduce(
+      (sum, task) => sum + parseInt(readFileSync(`/proc/${pid}/task/${task}/schedstat`, "utf8")),
+      0,
+    );
   let last = -1;
   return (await until("the function was idle", () => last === (last = read()) && last)) / 1e6;
 }
@@ -137,5 +147,8 @@ function costRow(costs: Cost[]): string[] {
   const typical = (name: keyof Cost): number => median(costs.map((cost) => cost[name])) ?? NaN;
   const compute = (Math.ceil(typical("ms")) / 1000) * GIGABYTES * PRICE.gigabyteSecond;
   const dollars = PRICE.request + PRICE.invocation + compute + typical("writeUnits") * PRICE.writeUnit;
-  return [...(["ms", "cpuMs", "requests", "writeUnits", "s3Requests"] as const).map((name) => figure(typical(name))), dollars.toFixed(2)];
+  return [
+    ...(["ms", "cpuMs", "requests", "writeUnits", "s3Requests"] as const).map((name) => figure(typical(name))),
+    dollars.toFixed(2),
+  ];
 }

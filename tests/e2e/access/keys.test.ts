@@ -43,11 +43,15 @@ test("outside its patterns a key cannot tell a workspace that exists from one th
   const { key: token } = await mint({ workspaces: ["a-*"] });
   await server.http({ workspace: "b-real" }).open();
   const answers = async (workspace: string) => {
-    const ask = async (method: string, path: string) => (await server.request(method, path, { token, query: { workspace } })).json;
+    const ask = async (method: string, path: string) =>
+      (await server.request(method, path, { token, query: { workspace } })).json;
     return [await ask("POST", "/mcp"), await ask("GET", "/browser")];
   };
   const real = await answers("b-real");
-  assert.deepEqual(real.map(({ code }) => code), ["forbidden", "forbidden"]);
+  assert.deepEqual(
+    real.map(({ code }) => code),
+    ["forbidden", "forbidden"],
+  );
   assert.deepEqual(await answers("b-none"), real);
   await server.http({ workspace: "b-real" }).call("end_browser");
 });
@@ -56,7 +60,10 @@ test("raw capabilities need their grant", async () => {
   const capabilities = { "goog:chromeOptions": { args: ["--lang=de"] } };
   const plain = server.http({ workspace: "raw", token: (await mint({ workspaces: ["raw"] })).key });
   assert.equal((await plain.refused("open_session", { capabilities })).status, 403);
-  const granted = server.http({ workspace: "raw", token: (await mint({ workspaces: ["raw"], raw_capabilities: true })).key });
+  const granted = server.http({
+    workspace: "raw",
+    token: (await mint({ workspaces: ["raw"], raw_capabilities: true })).key,
+  });
   assert.deepEqual((await granted.open({ capabilities })).settings.capabilities, capabilities);
   await granted.call("end_browser");
 });

@@ -1,6 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { type OAuthClientProvider, StreamableHTTPClientTransport, UnauthorizedError } from "@modelcontextprotocol/client";
+import {
+  type OAuthClientProvider,
+  StreamableHTTPClientTransport,
+  UnauthorizedError,
+} from "@modelcontextprotocol/client";
 import { kept } from "../../support/hooks.ts";
 import { freePort, type Json, McpAgent, Server, Site } from "../../support/index.ts";
 import { OidcProvider } from "../../support/provider.ts";
@@ -16,7 +20,11 @@ async function signIn(login: string, workspace: string) {
   const redirectUrl = site.page("").url;
   const authProvider: OAuthClientProvider = {
     redirectUrl,
-    clientMetadata: { redirect_uris: [redirectUrl], token_endpoint_auth_method: "none", grant_types: ["authorization_code"] },
+    clientMetadata: {
+      redirect_uris: [redirectUrl],
+      token_endpoint_auth_method: "none",
+      grant_types: ["authorization_code"],
+    },
     clientInformation: () => held.client,
     saveClientInformation: (client) => void (held.client = client),
     tokens: () => held.tokens,
@@ -27,7 +35,8 @@ async function signIn(login: string, workspace: string) {
     saveDiscoveryState: (discovery) => void (held.discovery = discovery),
     redirectToAuthorization: async (url) => void (held.answer = await provider.approve(url, login)),
   };
-  const transport = () => new StreamableHTTPClientTransport(new URL(`${server.url}/mcp?workspace=${workspace}`), { authProvider });
+  const transport = () =>
+    new StreamableHTTPClientTransport(new URL(`${server.url}/mcp?workspace=${workspace}`), { authProvider });
   const first = transport();
   await assert.rejects(new McpAgent(workspace, server.leaks).connect(first), UnauthorizedError);
   await first.finishAuth(held.answer.searchParams);
@@ -48,7 +57,10 @@ test("a subject reaches only the workspaces that it made, until an admin frees t
   await as(first, "firsts").open();
   await as(first, "firsts").call("end_browser");
   await server.request("GET", "/files/uploads/a.txt/link", { query: { workspace: "tokens" } });
-  const saving = { token: (await signIn("operator", "x")).token, body: { yaml: "description: Look\nsteps: [{tool: outline}]" } };
+  const saving = {
+    token: (await signIn("operator", "x")).token,
+    body: { yaml: "description: Look\nsteps: [{tool: outline}]" },
+  };
   for (const workspace of ["firsts", "operators"]) {
     assert.equal((await server.request("PUT", `/admin/workspaces/${workspace}/flows/look`, saving)).status, 200);
   }
@@ -66,7 +78,9 @@ test("a subject reaches only the workspaces that it made, until an admin frees t
 
 test("of two subjects who race for a name, one gets it", async () => {
   const tokens = [(await signIn("first", "x")).token, (await signIn("second", "x")).token];
-  const replies = await Promise.all(tokens.map((token) => server.http({ workspace: "raced", token }).refused("outline")));
+  const replies = await Promise.all(
+    tokens.map((token) => server.http({ workspace: "raced", token }).refused("outline")),
+  );
   assert.deepEqual(replies.map(({ code }) => code).sort(), ["forbidden", "no_browser"]);
 });
 

@@ -9,7 +9,9 @@ const server = await kept(Server.start({ grid: true }));
 
 /** Rows 100 px tall, so that the nth is under the point (50, 100 n + 50). */
 const rows = (html: string) =>
-  site.page(`<style>body{margin:0} body>*{display:block;box-sizing:border-box;width:300px;height:100px}</style>${html}`);
+  site.page(
+    `<style>body{margin:0} body>*{display:block;box-sizing:border-box;width:300px;height:100px}</style>${html}`,
+  );
 
 async function asking(): Promise<string[]> {
   const { json } = await server.request("GET", "/admin/workspaces?asking=true");
@@ -58,10 +60,14 @@ describe("control", { concurrency: true }, () => {
           assert.equal(Buffer.from(first, "base64").toString("hex", 0, 3), "ffd8ff");
           await agent.script("document.documentElement.style.background = 'teal'");
           await operator.sees("frame", (frame) => frame !== first);
-          assert.deepEqual(page.reports.filter((type) => type !== "resize"), []);
+          assert.deepEqual(
+            page.reports.filter((type) => type !== "resize"),
+            [],
+          );
 
           const pictures = new Set();
-          for (let n = 0; n < 6; n++) pictures.add((await agent.call("screenshot", { selector: "#p", save: false })).image);
+          for (let n = 0; n < 6; n++)
+            pictures.add((await agent.call("screenshot", { selector: "#p", save: false })).image);
           assert.equal(pictures.size, 1);
           assert.equal((await operator.input({ type: "key", key: "a" })).status, 409);
         });
@@ -91,7 +97,8 @@ describe("control", { concurrency: true }, () => {
         });
 
         test("the mouse, wheel, keys and pasted text arrive in order", async () => {
-          const page = rows(`<form onsubmit="report(this.q.value); return false"><input name=q style="height:90px"></form>
+          const page =
+            rows(`<form onsubmit="report(this.q.value); return false"><input name=q style="height:90px"></form>
             <p oncontextmenu="report(event.x + ',' + event.y); return false" style="margin:0;height:3000px"></p>
             <script>addEventListener("scroll", () => report("scrolled"), {once: true})</script>`);
           await agent.call("navigate", { url: page.url });
@@ -137,7 +144,10 @@ describe("control", { concurrency: true }, () => {
           await operator.sees("page", ({ url }) => url === page.url);
           await handBack();
           const { visited } = await agent.call("await_control");
-          assert.deepEqual(visited.filter((url: string) => url !== "about:blank"), [page.url, popup.url, page.url]);
+          assert.deepEqual(
+            visited.filter((url: string) => url !== "about:blank"),
+            [page.url, popup.url, page.url],
+          );
         });
 
         test("ending the browser ends its stream, its control and the agent's wait", async () => {
@@ -179,7 +189,10 @@ describe("control", { concurrency: true }, () => {
       await using stack = new AsyncDisposableStack();
       const viewers = Array.from({ length: 5 }, () => stack.use(new Operator(server, agent.workspace)));
       await Promise.all(viewers.map((viewer) => viewer.watch()));
-      assert.deepEqual(viewers.flatMap((viewer) => viewer.seen("end")).map(({ code }) => code), ["busy"]);
+      assert.deepEqual(
+        viewers.flatMap((viewer) => viewer.seen("end")).map(({ code }) => code),
+        ["busy"],
+      );
     });
   });
 });

@@ -35,13 +35,17 @@ after(async () => {
 
 async function connect(workspace: string): Promise<McpAgent> {
   const requestInit = { headers: { authorization: `Bearer ${AUTH_TOKEN}` } };
-  const transport = new StreamableHTTPClientTransport(new URL(`${stack.url}/mcp?workspace=${workspace}`), { requestInit });
+  const transport = new StreamableHTTPClientTransport(new URL(`${stack.url}/mcp?workspace=${workspace}`), {
+    requestInit,
+  });
   agents.push(await new McpAgent(workspace, leaks).connect(transport));
   return agents[agents.length - 1];
 }
 
 async function row(workspace: string): Promise<Json> {
-  return (await fetch(`${stack.url}/admin/workspaces/${workspace}`, { headers: { authorization: `Bearer ${ADMIN_TOKEN}` } })).json();
+  return (
+    await fetch(`${stack.url}/admin/workspaces/${workspace}`, { headers: { authorization: `Bearer ${ADMIN_TOKEN}` } })
+  ).json();
 }
 
 // The schedule first fires a minute after the deploy. These two browsers age meanwhile, one of them inside a call.
@@ -71,11 +75,16 @@ test("through API Gateway, an MCP client signs in on a Grid browser and takes a 
   await agent.call("write", { selector: ref(outline, '"Name"'), text: "Zoë" });
   await agent.call("write", { selector: ref(outline, '"Password"'), text: "open sesame" });
   await agent.call("interact", { action: "click", selector: ref(outline, 'button "Sign in"') });
-  assert.deepEqual(account.visits.map(({ body }) => body.toString()), ["name=Zo%C3%AB&password=open+sesame"]);
+  assert.deepEqual(
+    account.visits.map(({ body }) => body.toString()),
+    ["name=Zo%C3%AB&password=open+sesame"],
+  );
   assert.match((await agent.call("extract")).block, /Hello, Zoë/);
 
   const { file, image } = await agent.call("screenshot", { filename: "Zoë's page.png" });
-  assert.deepEqual(await stack.emulator.objectKeys(stack.outputs.BlobsBucket), ["files/sign-in/screenshots/Zoë's page.png"]);
+  assert.deepEqual(await stack.emulator.objectKeys(stack.outputs.BlobsBucket), [
+    "files/sign-in/screenshots/Zoë's page.png",
+  ]);
   assert.ok(file.url.startsWith(`${stack.url}/links/`), file.url);
   const location = (await fetch(file.url, { redirect: "manual" })).headers.get("location") ?? "";
   assert.ok(location.startsWith(`${stack.emulator.url}/${stack.outputs.BlobsBucket}/`), location);
@@ -85,10 +94,18 @@ test("through API Gateway, an MCP client signs in on a Grid browser and takes a 
 
   const shown = await row("sign-in");
   const { alwaysMatch } = JSON.parse(proxy.seen(NEW_SESSION).at(-1)?.body ?? "").capabilities;
-  assert.deepEqual(shown.sent.map(({ key }: Json) => key), Object.keys(alwaysMatch));
+  assert.deepEqual(
+    shown.sent.map(({ key }: Json) => key),
+    Object.keys(alwaysMatch),
+  );
   assert.equal(shown.ran.node, "test-node");
-  const records = (await stack.emulator.items(stack.outputs.RecordsTable)).filter((item) => item.body?.S.includes(shown.session_id));
-  assert.deepEqual(records.map((item) => item.shelf?.S), ["live"]);
+  const records = (await stack.emulator.items(stack.outputs.RecordsTable)).filter((item) =>
+    item.body?.S.includes(shown.session_id),
+  );
+  assert.deepEqual(
+    records.map((item) => item.shelf?.S),
+    ["live"],
+  );
   await agent.call("end_browser");
 });
 
@@ -105,7 +122,11 @@ test("the roles let an open invoke the monitor, and the monitor store what it he
 
 test("the scheduled reaper ends an idle browser and spares a busy one, and the next call reopens it", async () => {
   try {
-    await until("the schedule had reaped the idle browser", async () => !(await grid.sessions()).includes(idleId), 150_000);
+    await until(
+      "the schedule had reaped the idle browser",
+      async () => !(await grid.sessions()).includes(idleId),
+      150_000,
+    );
     await until("the sweep had ended", async () => (await row("idle")).reaped);
   } finally {
     gate.resolve("done");
@@ -119,12 +140,17 @@ test("the scheduled reaper ends an idle browser and spares a busy one, and the n
 
 test("IAM is enforced: with the row's role, a function cannot write", async () => {
   const { Functions }: Json = await (await stack.emulator.request("lambda", "/2015-03-31/functions")).json();
-  const [reader, writer] = ["AdminRow", "EndBrowser"].map((id) => Functions.find(({ FunctionName }: Json) => FunctionName.includes(id)));
+  const [reader, writer] = ["AdminRow", "EndBrowser"].map((id) =>
+    Functions.find(({ FunctionName }: Json) => FunctionName.includes(id)),
+  );
   const change = { method: "PUT", body: JSON.stringify({ Role: reader.Role, Environment: reader.Environment }) };
   await stack.emulator.request("lambda", `/2015-03-31/functions/${writer.FunctionName}/configuration`, change);
   // That role cannot read the callers' token either, so it is given through the operator's settings.
   await stack.configure({ AUTH_TOKEN });
-  const reply = await fetch(`${stack.url}/browser?workspace=idle`, { method: "DELETE", headers: { authorization: `Bearer ${AUTH_TOKEN}` } });
+  const reply = await fetch(`${stack.url}/browser?workspace=idle`, {
+    method: "DELETE",
+    headers: { authorization: `Bearer ${AUTH_TOKEN}` },
+  });
   assert.match(`${reply.status} ${await reply.text()}`, /^503 .*DynamoDB answered AccessDenied/);
 });
 

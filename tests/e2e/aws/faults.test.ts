@@ -31,7 +31,8 @@ const clicks = (agent: HttpAgent): Promise<number> => agent.script("return click
 
 // Faults name one workspace, so that the cases which wait out a timeout can do so together.
 const records = (agent: HttpAgent) => (sent: Exchange) => isDynamoDb(sent) && sent.body.includes(agent.workspace);
-const uploads = (agent: HttpAgent) => (sent: Exchange) => sent.line.startsWith("PUT") && sent.line.includes(agent.workspace);
+const uploads = (agent: HttpAgent) => (sent: Exchange) =>
+  sent.line.startsWith("PUT") && sent.line.includes(agent.workspace);
 
 function assertUnavailable({ status, code, error }: Refusal, expected: string, wording: RegExp): void {
   assert.deepEqual([status, code], [503, expected], error);
@@ -80,7 +81,8 @@ describe("with one workspace's requests failing", { concurrency: 3 }, () => {
   test("a write that landed but lost its reply counts, and the click happens once", async () => {
     await using agent = await opened();
     const seen = new Set<string>();
-    const firstAttempts = (sent: Exchange): boolean => records(agent)(sent) && !seen.has(sent.body) && !!seen.add(sent.body);
+    const firstAttempts = (sent: Exchange): boolean =>
+      records(agent)(sent) && !seen.has(sent.body) && !!seen.add(sent.body);
     {
       using _ = aws.inject(firstAttempts, "cut");
       assert.equal((await agent.call("interact", CLICK)).previous_call, undefined);
@@ -125,13 +127,19 @@ describe("with one workspace's requests failing", { concurrency: 3 }, () => {
     aws.inject(uploads(agent), s3Error(409, "ConditionalRequestConflict"), 1);
     await agent.call("screenshot", { filename: "raced.png" });
     const keys = (await emulator.objectKeys(env.BLOBS_BUCKET ?? "")).filter((key) => key.includes(agent.workspace));
-    assert.deepEqual(keys.map((key) => key.split("/").at(-1)), ["lost.png", "raced.png"]);
+    assert.deepEqual(
+      keys.map((key) => key.split("/").at(-1)),
+      ["lost.png", "raced.png"],
+    );
   });
 });
 
 test("a browser whose record could not be written is quit", async () => {
   const [agent, before] = [server.http(), server.sessionIds().length];
-  using _ = aws.inject((sent) => records(agent)(sent) && server.sessionIds().length > before, dynamoError(500, "InternalServerError"));
+  using _ = aws.inject(
+    (sent) => records(agent)(sent) && server.sessionIds().length > before,
+    dynamoError(500, "InternalServerError"),
+  );
   const refusal = await agent.refused("open_session", { headless: true });
   assert.equal(refusal.status, 503, refusal.error);
   const [made, ...others] = server.sessionIds().slice(before);
@@ -160,7 +168,10 @@ test("the Grid cut in the middle of a click is a 503, and the click is not repea
 
 test("an open that the Grid refuses, or never answers, is a 503 and is asked for once", async () => {
   await server.target.restart({ GRID_OPEN_TIMEOUT: "2" });
-  for (const [fault, code] of [["refuse", "grid_unavailable"], [{ slow: NEVER }, "no_node_took"]] as const) {
+  for (const [fault, code] of [
+    ["refuse", "grid_unavailable"],
+    [{ slow: NEVER }, "no_node_took"],
+  ] as const) {
     const before = server.asked().length;
     using _ = server.proxy.inject(NEW_SESSION, fault);
     const refusal = await server.http().refused("open_session", { headless: true });

@@ -9,7 +9,9 @@ import type { FunctionsTarget } from "../../support/targets/functions.ts";
 const site = await kept(Site.start());
 const server = await kept(Server.start({ target: "functions" }));
 const target = server.target as FunctionsTarget;
-const form = site.page(`<label>Name <input></label><button onclick="report(document.querySelector('input').value)">Save</button>`);
+const form = site.page(
+  `<label>Name <input></label><button onclick="report(document.querySelector('input').value)">Save</button>`,
+);
 
 test("every call works as the first that its process has seen, and leaves no socket to the Grid", async () => {
   const agent = server.http();
@@ -35,7 +37,8 @@ test("an action costs at most 3 DynamoDB requests, in two round trips, and 4 wri
   // Held until the other has come too, so that writes which waited for each other would never finish.
   const both = Promise.withResolvers<void>();
   const before = target.aws.exchanges.length;
-  const afterTheLease = (): number => target.aws.exchanges.slice(before + 1).filter((sent) => !isRenewal(sent.body)).length;
+  const afterTheLease = (): number =>
+    target.aws.exchanges.slice(before + 1).filter((sent) => !isRenewal(sent.body)).length;
   using _ = target.aws.inject(
     (sent) => {
       if (afterTheLease() >= 2) both.resolve();
@@ -83,7 +86,8 @@ test("a warm instance takes a rotated token, and outlasts a broken secret", asyn
   const [first, second] = [randomUUID(), randomUUID()];
   const secret = (action: string, SecretString: string) =>
     target.emulator.call("secretsmanager", action, { Name: "token", SecretId: "token", SecretString });
-  const statuses = (...tokens: string[]) => Promise.all(tokens.map(async (token) => (await server.http({ token }).request("GET", "/browser")).status));
+  const statuses = (...tokens: string[]) =>
+    Promise.all(tokens.map(async (token) => (await server.http({ token }).request("GET", "/browser")).status));
 
   await secret("CreateSecret", JSON.stringify({ AUTH_TOKEN: first }));
   await target.restart({ SETTINGS_SECRETS: "token", SETTINGS_MAX_AGE: "0" });

@@ -39,9 +39,11 @@ test("each route streams exactly when its function does, and for as long as the 
   assert.equal(operations.length, FUNCTIONS.flatMap(({ routes }) => routes).length);
   for (const { id, responseMode, routes } of FUNCTIONS) {
     for (const route of routes) {
-      const integration = properties("Api").Body.paths[route.path][route.method.toLowerCase()]["x-amazon-apigateway-integration"];
+      const integration =
+        properties("Api").Body.paths[route.path][route.method.toLowerCase()]["x-amazon-apigateway-integration"];
       const { responseTransferMode, timeoutInMillis, uri } = integration;
-      const [version, operation] = /path\/([\d-]+)\/functions\/\$\{(?:\w+)\.Arn\}\/(.*)/.exec(uri["Fn::Sub"])?.slice(1) ?? [];
+      const [version, operation] =
+        /path\/([\d-]+)\/functions\/\$\{(?:\w+)\.Arn\}\/(.*)/.exec(uri["Fn::Sub"])?.slice(1) ?? [];
       assert.ok(uri["Fn::Sub"].includes(`{${id}.Arn}`));
       assert.deepEqual(
         [responseTransferMode, timeoutInMillis, version, operation],
@@ -64,7 +66,10 @@ test("the API is Regional, with one throttled stage", () => {
 });
 
 test("the reaper runs every minute", () => {
-  const rules = resourcesOfType(translated, "AWS::Events::Rule").map(([, { Properties }]) => [Properties.ScheduleExpression, Properties.Targets[0].Arn]);
+  const rules = resourcesOfType(translated, "AWS::Events::Rule").map(([, { Properties }]) => [
+    Properties.ScheduleExpression,
+    Properties.Targets[0].Arn,
+  ]);
   assert.deepEqual(rules, [["rate(1 minute)", { "Fn::GetAtt": ["ReapFunction", "Arn"] }]]);
 });
 
@@ -79,7 +84,8 @@ function grants(id: string): string[] {
 }
 
 test("the row's role only reads, and no files, and no role holds a wildcard or the other side's token", () => {
-  for (const grant of grants("AdminRowFunction")) assert.match(grant, /^(dynamodb|secretsmanager):(Get|BatchGet|Query|List)/);
+  for (const grant of grants("AdminRowFunction"))
+    assert.match(grant, /^(dynamodb|secretsmanager):(Get|BatchGet|Query|List)/);
   for (const { id, name } of FUNCTIONS) {
     const granted = grants(id).join("\n").replace('secretsmanager:ListSecrets "*"', "");
     assert.equal(granted.includes("/secrets/*"), ["mcp", "actions", "admin"].includes(name), id);
@@ -103,14 +109,19 @@ test("stored data is private, recoverable, and outlives the stack", () => {
   assert.equal(properties("Records").PointInTimeRecoverySpecification.PointInTimeRecoveryEnabled, true);
   assert.deepEqual(Object.values(properties("Blobs").PublicAccessBlockConfiguration), [true, true, true, true]);
   const expiring = properties("Blobs").LifecycleConfiguration.Rules.filter((rule: Json) => rule.ExpirationInDays);
-  assert.deepEqual(expiring.map((rule: Json) => rule.Prefix), ["files/", "inbox/"]);
+  assert.deepEqual(
+    expiring.map((rule: Json) => rule.Prefix),
+    ["files/", "inbox/"],
+  );
 });
 
 test("a node of the Grid has no AWS role, no public address and one browser", () => {
   const grid = readTemplate("infra/grid/fargate.yaml");
   for (const [id, { Properties }] of resourcesOfType(grid, "AWS::ECS::TaskDefinition")) {
     assert.equal(Properties.TaskRoleArn, undefined, id);
-    const sessions = Properties.ContainerDefinitions[0].Environment.find(({ Name }: Json) => Name === "SE_NODE_MAX_SESSIONS");
+    const sessions = Properties.ContainerDefinitions[0].Environment.find(
+      ({ Name }: Json) => Name === "SE_NODE_MAX_SESSIONS",
+    );
     assert.equal(sessions?.Value, id === "HubTask" ? undefined : "1", id);
   }
   for (const [id, { Properties }] of resourcesOfType(grid, "AWS::ECS::Service")) {

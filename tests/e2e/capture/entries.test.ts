@@ -47,7 +47,9 @@ for (const browser of BROWSERS) {
     test("it is listening before the first page loads", async () => {
       const { entries, gaps, dropped, capturing } = await read(agent, "console");
       assert.deepEqual([entries.length, entries[0].text, entries[0].level], [1, "first", "info"]);
-      assert.ok(entries[0].source.startsWith(`${puppet.page.url}:`) && Math.abs(entries[0].at - Date.now() / 1000) < 600);
+      assert.ok(
+        entries[0].source.startsWith(`${puppet.page.url}:`) && Math.abs(entries[0].at - Date.now() / 1000) < 600,
+      );
       assert.deepEqual([gaps, dropped, capturing], [[], 0, true]);
       const { type, status, method } = await finished(agent, puppet.page.url);
       assert.deepEqual([type, status, method], ["document", 200, "GET"]);
@@ -102,7 +104,8 @@ for (const browser of BROWSERS) {
     });
 
     test("network_body reads text, and saves what is long or binary", async () => {
-      const body = async (url: string): Promise<Json> => agent.call("network_body", { id: (await finished(agent, url)).id });
+      const body = async (url: string): Promise<Json> =>
+        agent.call("network_body", { id: (await finished(agent, url)).id });
       const saved = async ({ file }: Json): Promise<Buffer> => Buffer.from(await (await fetch(file.url)).arrayBuffer());
       const { mime, size, text, truncated, file } = await body(api);
       assert.deepEqual([mime, size, text, truncated, file], ["application/json", 8, '{"é":1}', false, undefined]);
@@ -125,9 +128,14 @@ for (const browser of BROWSERS) {
       const har = await read(agent, "network.har");
       await validator.har(har).catch(({ errors }) => assert.fail(JSON.stringify(errors)));
       assert.doesNotMatch(JSON.stringify(har), /planted/);
-      const { request, response, time, timings } = har.log.entries.find((entry: Json) => entry.request.url === `${api}?post`);
+      const { request, response, time, timings } = har.log.entries.find(
+        (entry: Json) => entry.request.url === `${api}?post`,
+      );
       assert.deepEqual([request.method, request.bodySize, response.status, response.content.size], ["POST", 2, 200, 8]);
-      assert.equal(time, Object.values<number>(timings).reduce((sum, part) => sum + part));
+      assert.equal(
+        time,
+        Object.values<number>(timings).reduce((sum, part) => sum + part),
+      );
       assert.ok(time < 60_000);
 
       const file = await read(agent, "network/har");
@@ -137,7 +145,8 @@ for (const browser of BROWSERS) {
     test("over MCP a default listing is under 2,000 tokens, and says how to go on", async () => {
       await logged(`for (let n = 0; n < 100; n++) console.log("line " + n)`, 100);
       const { client } = await server.mcp({ workspace: agent.workspace });
-      const page = async (uri: string): Promise<string> => ((await client.readResource({ uri })).contents[0] as Json).text;
+      const page = async (uri: string): Promise<string> =>
+        ((await client.readResource({ uri })).contents[0] as Json).text;
       const first = await page("workspace://console");
       assert.ok(tokens(first) < 2000, `${tokens(first)} tokens`);
       const { entries, next } = JSON.parse(first);

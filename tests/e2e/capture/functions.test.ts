@@ -7,7 +7,9 @@ import type { FunctionsTarget } from "../../support/targets/functions.ts";
 import { finished, Puppet, read, texts, whole } from "./helpers.ts";
 
 const site = await kept(Site.start());
-const server = await kept(Server.start({ target: "functions", env: { CAPTURE_SHIFT: "1", RECORDING_ENABLED: "true" } }));
+const server = await kept(
+  Server.start({ target: "functions", env: { CAPTURE_SHIFT: "1", RECORDING_ENABLED: "true" } }),
+);
 const target = server.target as FunctionsTarget;
 const { invocations, emulator } = target;
 const ping = site.page((_, response) => response.end("pong"));
@@ -15,7 +17,10 @@ const ping = site.page((_, response) => response.end("pong"));
 const monitors = (): Child[] =>
   target.lambda.instances.filter(({ process }) => process.spawnfile.endsWith("/monitor") && !process.killed);
 const shifts = (workspace: string): number =>
-  target.logs().split("\n").filter((line) => line.includes("the monitor is listening") && line.includes(workspace)).length;
+  target
+    .logs()
+    .split("\n")
+    .filter((line) => line.includes("the monitor is listening") && line.includes(workspace)).length;
 const idle = (): Promise<boolean> => until("every monitor to return", () => invocations.running === 0);
 
 for (const browser of BROWSERS) {
@@ -39,9 +44,15 @@ for (const browser of BROWSERS) {
 
     const numbers = Array.from({ length: count }, (_, n) => count - 1 - n);
     const [console, network] = [await whole(agent, "console"), await whole(agent, "network")];
-    assert.deepEqual(texts(console), numbers.flatMap((n) => [`e${n}`, `e${n}`]));
+    assert.deepEqual(
+      texts(console),
+      numbers.flatMap((n) => [`e${n}`, `e${n}`]),
+    );
     const pings = network.entries.filter(({ url }: Json) => url.startsWith(`${ping.url}?`));
-    assert.deepEqual(pings.map(({ url, status }: Json) => [url, status]), numbers.map((n) => [`${ping.url}?${n}`, 200]));
+    assert.deepEqual(
+      pings.map(({ url, status }: Json) => [url, status]),
+      numbers.map((n) => [`${ping.url}?${n}`, 200]),
+    );
     assert.deepEqual([console.gaps, console.dropped], [[], 0]);
     assert.equal((await agent.call("network_body", { id: pings.at(-1).id })).text, "pong");
 
@@ -61,7 +72,9 @@ test("a flood of 10,000 events leaves memory and writes bounded, and the listing
   await agent.open({ capture: true, url: puppet.page.url });
   await puppet.run("");
   const writes = (): number =>
-    target.aws.seen(({ line, headers }) => line.startsWith("PUT") || `${headers["x-amz-target"]}`.endsWith("UpdateItem")).length;
+    target.aws.seen(
+      ({ line, headers }) => line.startsWith("PUT") || `${headers["x-amz-target"]}`.endsWith("UpdateItem"),
+    ).length;
   const [writesBefore, started] = [writes(), Date.now()];
   await puppet.run(`
     for (let n = 0; n < 10000; n++) console.log(n + " " + "x".repeat(200));
@@ -73,7 +86,10 @@ test("a flood of 10,000 events leaves memory and writes bounded, and the listing
 
   const listing = await whole(agent, "console");
   assert.deepEqual([listing.total, listing.dropped, listing.gaps], [1000, 9000, []]);
-  assert.deepEqual(texts(listing).map((text) => parseInt(text)), Array.from({ length: 1000 }, (_, n) => 9999 - n));
+  assert.deepEqual(
+    texts(listing).map((text) => parseInt(text)),
+    Array.from({ length: 1000 }, (_, n) => 9999 - n),
+  );
   for (const monitor of process.platform === "linux" ? monitors() : []) {
     const heap = Number(/RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${monitor.process.pid}/status`, "utf8"))?.[1]);
     assert.ok(heap < 40_000, `${heap} kB`);
@@ -94,9 +110,15 @@ test("the reaper moves a video from the bucket's inbox to the workspace", async 
   const bucket = target.env.BLOBS_BUCKET ?? "";
   await agent.call("open_session", { record: true });
   await agent.call("end_browser");
-  await emulator.request("s3", `/${bucket}/inbox/${agent.workspace}_${server.sessionIds().at(-1)}.mp4`, { method: "PUT", body: "video" });
+  await emulator.request("s3", `/${bucket}/inbox/${agent.workspace}_${server.sessionIds().at(-1)}.mp4`, {
+    method: "PUT",
+    body: "video",
+  });
   await (await target.lambda.invoke("reap")).arrayBuffer();
-  assert.deepEqual((await emulator.objectKeys(bucket)).filter((key) => key.startsWith("inbox/")), []);
+  assert.deepEqual(
+    (await emulator.objectKeys(bucket)).filter((key) => key.startsWith("inbox/")),
+    [],
+  );
   const { files, awaited } = (await agent.request("GET", "/files/recordings")).json;
   assert.deepEqual([files.length, awaited, await (await fetch(files[0].url)).text()], [1, undefined, "video"]);
 });

@@ -38,7 +38,7 @@ export async function read(agent: HttpAgent, route: string): Promise<Json> {
 /** A listing with the entries of all its pages. */
 export async function whole(agent: HttpAgent, kind: "console" | "network"): Promise<Json> {
   const listing = await read(agent, `${kind}?limit=1000`);
-  for (let { next } = listing; next !== null; ) {
+  for (let { next } = listing; next !== null;) {
     const more = await read(agent, `${kind}?limit=1000&before=${next}`);
     listing.entries.push(...more.entries);
     next = more.next;

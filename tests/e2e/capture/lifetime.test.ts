@@ -14,7 +14,9 @@ const blobsOf = (server: Server): string => path.join((server.target as BinaryTa
 /** The contents of each blob that capture has stored. */
 function stored(server: Server): string[] {
   const blobs = blobsOf(server);
-  const files = readdirSync(blobs, { recursive: true, encoding: "utf8" }).filter((file) => /^capture\/.*json$/.test(file));
+  const files = readdirSync(blobs, { recursive: true, encoding: "utf8" }).filter((file) =>
+    /^capture\/.*json$/.test(file),
+  );
   return files.map((file) => readFileSync(path.join(blobs, file), "utf8"));
 }
 

@@ -156,7 +156,10 @@ describe("a signed link", () => {
     assert.ok((await server.request("DELETE", `/admin/workspaces/${agent.workspace}`)).ok);
     await until("the clocks' leeway to pass", () => Date.now() / 1000 > first.created + 5);
     const second = await shot();
-    assert.deepEqual([second.uri, (await fetch(first.url)).status, (await fetch(second.url)).status], [first.uri, 404, 200]);
+    assert.deepEqual(
+      [second.uri, (await fetch(first.url)).status, (await fetch(second.url)).status],
+      [first.uri, 404, 200],
+    );
     await agent.call("end_browser");
   });
 

@@ -67,8 +67,7 @@ describe("loose input", () => {
   test("a body that is not a JSON object is a 400", async () => {
     // cargo-lambda's gateway fails on a body that is not UTF-8 before a function sees it.
     const notUtf8 = TARGET === "functions" ? [] : [Buffer.from([0x7b, 0xff, 0x7d])];
-    for (const body of ['{"script": ', "[1]", "7", ...notUtf8])
-      assertError(await post(body), "400", /JSON|object/);
+    for (const body of ['{"script": ', "[1]", "7", ...notUtf8]) assertError(await post(body), "400", /JSON|object/);
   });
 
   test("only http, https and about:blank load", async () => {

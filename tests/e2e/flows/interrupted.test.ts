@@ -14,7 +14,9 @@ const FORM = `<input aria-label="Note"><button onclick="report('sent')">Send</bu
 async function heldRun() {
   const { promise, resolve: release } = Promise.withResolvers<void>();
   const [page, gate] = [site.page(FORM), site.page(() => promise.then(() => "open"))];
-  const reply = agent.attempt("run_flow", { steps: [go(page.url), script(`await fetch("${gate.url}")`), click("button")] });
+  const reply = agent.attempt("run_flow", {
+    steps: [go(page.url), script(`await fetch("${gate.url}")`), click("button")],
+  });
   await until("the second step", () => gate.visits.length);
   return { page, gate, reply, release };
 }

@@ -73,7 +73,8 @@ test("saves that race all land, and the listing comes in pages", async () => {
 
 test("only an admin writes global, everyone reads it, and a workspace's own name wins", async () => {
   const [author, reader] = [server.http(), server.http()];
-  const move = (body: Json) => server.request("POST", `/admin/workspaces/${author.workspace}/flows/shared/global`, { body });
+  const move = (body: Json) =>
+    server.request("POST", `/admin/workspaces/${author.workspace}/flows/shared/global`, { body });
   await author.call("save_flow", { name: "shared", yaml: yamlOf("first") });
   assertError(refusalOf(await move({ yaml: yamlOf("what the operator read") })), "409 flow_conflict", "has changed");
   assert.ok((await move({ yaml: yamlOf("first") })).ok);
@@ -84,7 +85,10 @@ test("only an admin writes global, everyone reads it, and a workspace's own name
 
   await author.call("save_flow", { name: "shared", yaml: yamlOf("second") });
   const described = async (agent: HttpAgent) => (await get(agent, "/flows/shared")).description;
-  assert.deepEqual([await described(author), await described(reader), await names(author)], ["second", "first", ["shared"]]);
+  assert.deepEqual(
+    [await described(author), await described(reader), await names(author)],
+    ["second", "first", ["shared"]],
+  );
   assertError(refusalOf(await move({})), "409 flow_conflict", "there already");
   assert.ok((await move({ replace: true })).ok);
   assert.equal(await described(reader), "second");

@@ -35,7 +35,13 @@ test("the sample runs as written, and the history keeps its secret by name", asy
   await agent.call("save_flow", { name: "loan", yaml: LOAN });
   const report = await agent.call("run_flow", { name: "loan", params: { base: site.origin, loan: "007" } });
   assert.equal(outcome(report), "ok 5/5", JSON.stringify(report));
-  assert.deepEqual(report.steps[4], { n: 5, tool: "extract", ok: true, summary: "the due date", result: { text: "3 March" } });
+  assert.deepEqual(report.steps[4], {
+    n: 5,
+    tool: "extract",
+    ok: true,
+    summary: "the due date",
+    result: { text: "3 March" },
+  });
 
   await agent.call("save_flow", { name: "again", last: 4 });
   assert.match((await agent.request("GET", "/flows/again")).text, /"secret":\{"name":"library","key":"pin"\}/);
@@ -48,7 +54,9 @@ test("only a global flow's script may run while a field holds a secret, and its 
     script("return document.forms[0].pin.value", { return: true }),
   ];
   await server.request("PUT", "/admin/flows/peek", { body: { yaml: JSON.stringify({ steps }) } });
-  assert.deepEqual((await agent.call("run_flow", { name: "peek" })).steps[2].result, { result: "[secret:library/pin]" });
+  assert.deepEqual((await agent.call("run_flow", { name: "peek" })).steps[2].result, {
+    result: "[secret:library/pin]",
+  });
   await agent.call("save_flow", { name: "peek", steps });
   assert.equal((await agent.call("run_flow", { name: "peek" })).steps[2].code, "secret_on_page");
 });

@@ -16,7 +16,9 @@ for (const browser of BROWSERS.toReversed()) {
   test(`on ${browser}, a parameter stays data in a field, a selector, a URL and a script`, async () => {
     await agent.open({ browser, fresh: true });
     const value = `"); report('run') // it's \${other} \\ & #? \``;
-    const page = site.page(`${FORM}<a href="#" onclick="report('link'); return false">Go ${value.replace("&", "&amp;")}</a>`);
+    const page = site.page(
+      `${FORM}<a href="#" onclick="report('link'); return false">Go ${value.replace("&", "&amp;")}</a>`,
+    );
     const steps = [
       go(`${page.url}?q=\${value}&n=\${n}`),
       write("input", "<${value}>"),
@@ -91,7 +93,13 @@ test("nothing runs unless every step is sound", async () => {
   const page = site.page(FORM);
   const steps = [go(page.url), go("${to}"), write("${blank}", "x"), click("a", { wait_timeout: "${to}" })];
   const refusal = await http.refused("run_flow", { steps, params: { to: "file:///x", blank: " " } });
-  assertError(refusal, "400 invalid_flow", /step 2: .*only http/, /step 3: args.selector is empty/, /step 4: .*a number/);
+  assertError(
+    refusal,
+    "400 invalid_flow",
+    /step 2: .*only http/,
+    /step 3: args.selector is empty/,
+    /step 4: .*a number/,
+  );
   assertError(await http.refused("run_flow", {}), "400", "exactly one of");
   assert.deepEqual(page.visits, []);
   assertError(await server.http().refused("run_flow", { steps: [click("a")] }), "400 no_browser");
@@ -114,10 +122,16 @@ test("a flow stops at its timeout, sends progress meanwhile, and leaves the brow
 
 test("steps cross dialogs and tabs, and the reply says where they ended", async () => {
   const next = site.page(FORM);
-  const page = site.page(`<button onclick="report(confirm('Sure?'))">Ask</button><a href="${next.url}" target="_blank">Next</a>`);
+  const page = site.page(
+    `<button onclick="report(confirm('Sure?'))">Ask</button><a href="${next.url}" target="_blank">Next</a>`,
+  );
   const steps = [go(page.url), click("button"), step("dialog", { action: "accept" }), click("a"), write("input", "h")];
   const report = await agent.call("run_flow", { steps });
-  assert.deepEqual([outcome(report), report.url, report.dialog], ["ok 5/5", next.url, undefined], JSON.stringify(report));
+  assert.deepEqual(
+    [outcome(report), report.url, report.dialog],
+    ["ok 5/5", next.url, undefined],
+    JSON.stringify(report),
+  );
   assert.ok(report.opened && ref(report, '"Send"'));
   assert.deepEqual([await page.reported(), await next.reported()], [[true], ["h"]]);
 

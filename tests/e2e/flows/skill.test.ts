@@ -31,7 +31,8 @@ function filesIn(folder: string): Record<string, string> {
 const skill = filesIn(path.join(ROOT, "shared/skill"));
 const whole = Object.values(skill).join("\n");
 const troubleshooting = skill["references/troubleshooting.md"];
-const matches = (text: string, pattern: RegExp): string[][] => [...text.matchAll(pattern)].map((match) => match.slice(1));
+const matches = (text: string, pattern: RegExp): string[][] =>
+  [...text.matchAll(pattern)].map((match) => match.slice(1));
 
 test("every page is linked, served and installed", async () => {
   const linked = matches(skill["SKILL.md"], /\]\((.+?)\)/g).flat();
@@ -56,7 +57,10 @@ test("the tools, arguments, resources and codes that it names exist, and its sam
   }
   const { resources } = await agent.call("read_resource");
   for (const [uri] of matches(whole + prompts, /`((?:workspace|secret|flow):\/\/\w+)/g))
-    assert.ok(resources.some((resource: { uri: string }) => resource.uri.startsWith(uri)), uri);
+    assert.ok(
+      resources.some((resource: { uri: string }) => resource.uri.startsWith(uri)),
+      uri,
+    );
   const errors = Object.values(filesIn(path.join(ROOT, "shared/src/error"))).join("\n");
   for (const [code] of matches(troubleshooting, /^\| `([a-z]+(?:_[a-z]+)*)` \|.*\|.*\|$/gm))
     assert.ok(errors.includes(`"${code}"`), code);
@@ -108,13 +112,18 @@ test("each error that it quotes is one that the server really gives, with that c
 
   const quotes = matches(troubleshooting, /^\| `(\w+)` \| `([^`]*)` \|.*\|$/gm);
   assert.ok(quotes.length > 15);
-  const untrue = quotes.filter(([code, quote]) => !seen.some((real) => real.code === code && real.error.includes(quote)));
+  const untrue = quotes.filter(
+    ([code, quote]) => !seen.some((real) => real.code === code && real.error.includes(quote)),
+  );
   assert.deepEqual(untrue, [], JSON.stringify(seen, null, 1));
 });
 
 test("the prompts are listed, carry their arguments as given, and refuse a missing one", async () => {
   const { prompts } = await agent.client.listPrompts();
-  assert.deepEqual(prompts.map(({ name }) => name), ["build_flow", "repair_flow"]);
+  assert.deepEqual(
+    prompts.map(({ name }) => name),
+    ["build_flow", "repair_flow"],
+  );
   const { messages } = await agent.client.getPrompt({ name: "build_flow", arguments: { goal: "Renew ${all} loans" } });
   assert.match(JSON.stringify(messages), /save_flow.*goal: Renew \$\{all\} loans/);
   await assert.rejects(agent.client.getPrompt({ name: "repair_flow" }), /name is required/);

@@ -30,7 +30,8 @@ inEachBrowser((stage) => {
   });
 
   test("a library's select is no password, and each option is listed once", async () => {
-    const page = await stage.show(`<label>* Country : <input role=combobox readonly autocomplete=new-password value=Peru></label>
+    const page =
+      await stage.show(`<label>* Country : <input role=combobox readonly autocomplete=new-password value=Peru></label>
       <div role=listbox style="width:0;height:0;overflow:hidden"><div role=option>Japan</div></div>
       <div style="cursor:pointer" onclick="report('Japan')">Japan</div>`);
     assert.match(page.arrival.block, /combobox "\* Country :" value="Peru"/);
@@ -42,10 +43,13 @@ inEachBrowser((stage) => {
   });
 
   test("namesakes are told apart by their row, group or tooltip", async () => {
-    const row = (name: string) => `<tr><td><label><span><input type=checkbox aria-label=Select></span></label><td>${name}`;
+    const row = (name: string) =>
+      `<tr><td><label><span><input type=checkbox aria-label=Select></span></label><td>${name}`;
     const filter = (name: string) => `<div>${name}<ul><li><a href="?${name}">Yes</a><li>No</ul></div>`;
     const day = (date: string) => `<table><td style="cursor:pointer" title=${date}>27</table>`;
-    await stage.show(`<table>${row("Ada")}${row("Bob")}</table>${filter("Staff")}${filter("Active")}${day("2026-12-27")}${day("2027-01-27")}`);
+    await stage.show(
+      `<table>${row("Ada")}${row("Bob")}</table>${filter("Staff")}${filter("Active")}${day("2026-12-27")}${day("2027-01-27")}`,
+    );
     const { block } = await stage.call("outline");
     assert.match(block, /checkbox "Select" unchecked near "Bob"/);
     assert.match(block, /link "Yes" near "Active Yes No"/);
@@ -58,7 +62,9 @@ inEachBrowser((stage) => {
     const options = Array.from({ length: 60 }, (_, n) => `<option>${label(n)}`).join("");
     await stage.show(`<select id=offered multiple>${options}</select><select id=chosen aria-label=Chosen multiple></select>
       <button onclick="chosen.add(new Option(offered.value))">Choose</button>`);
-    assert.ok((await stage.agent.refused("write", { selector: "#offered", text: "part 55" })).error.includes(`["${label(55)}"`));
+    assert.ok(
+      (await stage.agent.refused("write", { selector: "#offered", text: "part 55" })).error.includes(`["${label(55)}"`),
+    );
     await stage.write("#offered", label(55));
     assert.match((await stage.click("button")).block, /~ e\d+ listbox "Chosen" options=.*part 55/);
   });

@@ -32,7 +32,8 @@ inEachBrowser((stage) => {
   });
 
   test("frames with no address of their own are read and worked", async () => {
-    const page = await stage.show(`<iframe srcdoc="<button onclick='parent.report(1)'>Inline</button>"></iframe><iframe id=editor></iframe>
+    const page =
+      await stage.show(`<iframe srcdoc="<button onclick='parent.report(1)'>Inline</button>"></iframe><iframe id=editor></iframe>
       <iframe sandbox srcdoc="<input aria-label=Boxed>"></iframe><script>const d = editor.contentDocument; d.open(); d.write("<body contenteditable aria-label=Story>old"); d.close()</script>`);
     const outline = await stage.call("outline");
     await stage.click(ref(outline, "Inline"));
@@ -43,7 +44,9 @@ inEachBrowser((stage) => {
   });
 
   test("a route change shows the new view, and a jump within the page shows nothing", async () => {
-    await stage.show(`<a id=jump href="#end">Jump</a><a id=route href="/orders" onclick="history.pushState(0, '', href); view.innerHTML = '<h1>Orders</h1>'; return false">Orders</a><div id=view></div><p id=end>`);
+    await stage.show(
+      `<a id=jump href="#end">Jump</a><a id=route href="/orders" onclick="history.pushState(0, '', href); view.innerHTML = '<h1>Orders</h1>'; return false">Orders</a><div id=view></div><p id=end>`,
+    );
     const jumped = await stage.click("#jump");
     assert.deepEqual([jumped.url.endsWith("#end"), jumped.block], [true, ""]);
     assert.match((await stage.click("#route")).block, /^heading "Orders"/m);
@@ -51,14 +54,21 @@ inEachBrowser((stage) => {
   });
 
   test("a form whose field refuses the text is not sent", async () => {
-    const page = await stage.show(`<form onsubmit="report('sent'); return false"><textarea></textarea><input onbeforeinput="return false"></form>`);
+    const page = await stage.show(
+      `<form onsubmit="report('sent'); return false"><textarea></textarea><input onbeforeinput="return false"></form>`,
+    );
     const refusal = await stage.agent.refused("write", { selector: "input", text: "x".repeat(1001), submit: true });
-    assert.deepEqual([refusal.code, await stage.read("document.querySelector('input').value"), page.reports], ["no_effect", "", []]);
+    assert.deepEqual(
+      [refusal.code, await stage.read("document.querySelector('input').value"), page.reports],
+      ["no_effect", "", []],
+    );
   });
 
   test("changes put what the page announces first, and tell a new button from its namesakes", async () => {
     const add = `list.insertAdjacentHTML('beforeend', '<li>Tea <button>Remove</button>' + '<li>filler'.repeat(40)); note.textContent = 'Saved'`;
-    await stage.show(`<button id=add onclick="${add}">Add</button><ul id=list><li>Milk <button>Remove</button></ul><p id=note role=status></p>`);
+    await stage.show(
+      `<button id=add onclick="${add}">Add</button><ul id=list><li>Milk <button>Remove</button></ul><p id=note role=status></p>`,
+    );
     const { block } = await stage.click("#add");
     assert.match(block, /:\n\+ text "Saved"/);
     assert.match(block, /button "Remove" near "Tea"/);
@@ -94,7 +104,9 @@ inEachBrowser((stage) => {
   });
 
   test("a link that opens a tab only to download leaves the first tab current", async () => {
-    const file = site.page((_, response) => void response.writeHead(200, { "content-disposition": "attachment; filename=a.bin" }).end("x"));
+    const file = site.page(
+      (_, response) => void response.writeHead(200, { "content-disposition": "attachment; filename=a.bin" }).end("x"),
+    );
     await stage.show(`<title>Files</title><a target=_blank href="${file.url}">Get</a>`);
     assert.equal((await stage.click("a")).downloads[0].name, "a.bin");
     assert.equal((await stage.call("outline")).title, "Files");
@@ -110,8 +122,13 @@ inEachBrowser((stage) => {
   });
 
   test("documents that are not HTML can be read", async () => {
-    const typed = (type: string, body: string) => site.page((_, response) => void response.writeHead(200, { "content-type": type }).end(body)).url;
-    for (const url of [typed("text/plain", "needle"), typed("application/json", '{"a": "needle"}'), typed("image/svg+xml", '<svg xmlns="http://www.w3.org/2000/svg"><text y="20">needle</text></svg>')]) {
+    const typed = (type: string, body: string) =>
+      site.page((_, response) => void response.writeHead(200, { "content-type": type }).end(body)).url;
+    for (const url of [
+      typed("text/plain", "needle"),
+      typed("application/json", '{"a": "needle"}'),
+      typed("image/svg+xml", '<svg xmlns="http://www.w3.org/2000/svg"><text y="20">needle</text></svg>'),
+    ]) {
       assert.match((await stage.call("extract", { url })).block, /needle/, url);
     }
     assert.equal((await stage.call("outline", { url: "about:blank" })).total, 0);
@@ -127,10 +144,16 @@ inEachBrowser((stage) => {
   });
 
   test("a component's hidden helpers are not listed, and its clipped slider is dragged by its thumb", async () => {
-    const page = await stage.show(`<div role=combobox aria-label=Age>&#8203;</div><input aria-hidden=true tabindex=-1 style="opacity:0">
+    const page =
+      await stage.show(`<div role=combobox aria-label=Age>&#8203;</div><input aria-hidden=true tabindex=-1 style="opacity:0">
       <div style="position:relative;width:20px;height:20px" onpointerdown="onpointerup = (e) => (style.left = '90px', report('moved')); setPointerCapture(event.pointerId)">
       <input type=range aria-label=Volume style="position:absolute;width:100%;clip:rect(0 0 0 0)"></div>`);
-    assert.deepEqual(lines(page.arrival).slice(1).map((line) => line.replace(/^e\d+ /, "")), ['combobox "Age"', 'slider "Volume" value="50"']);
+    assert.deepEqual(
+      lines(page.arrival)
+        .slice(1)
+        .map((line) => line.replace(/^e\d+ /, "")),
+      ['combobox "Age"', 'slider "Volume" value="50"'],
+    );
     await stage.call("drag", { selector: "role=slider", by_x: 90 });
     assert.deepEqual(await page.reported(), ["moved"]);
   });
@@ -141,8 +164,13 @@ inEachBrowser((stage) => {
   });
 
   test("a redrawn list reports only what is new, and its new refs", async () => {
-    await stage.show(`<ul id=list></ul><button id=add onclick="draw(['Tea', 'Jam'])">Add</button><script>draw = (items) => list.innerHTML = items.map((item) => "<li>" + item + " <a href=#>Drop " + item + "</a>").join(""); draw(["Tea"])</script>`);
+    await stage.show(
+      `<ul id=list></ul><button id=add onclick="draw(['Tea', 'Jam'])">Add</button><script>draw = (items) => list.innerHTML = items.map((item) => "<li>" + item + " <a href=#>Drop " + item + "</a>").join(""); draw(["Tea"])</script>`,
+    );
     const changes = lines(await stage.click("#add")).slice(1);
-    assert.deepEqual(changes.map((line) => line.replace(/e\d+ /, "")), ['+ text "Jam"', '+ link "Drop Jam"', '+ link "Drop Tea"']);
+    assert.deepEqual(
+      changes.map((line) => line.replace(/e\d+ /, "")),
+      ['+ text "Jam"', '+ link "Drop Jam"', '+ link "Drop Tea"'],
+    );
   });
 });

@@ -7,7 +7,9 @@ const OVERLAY = `<div id=consent style="position:fixed;inset:0;background:#0008"
 
 inEachBrowser((stage) => {
   test("a button under an overlay is refused by the overlay's name, and neither is clicked", async () => {
-    const page = await stage.show(`<script>clicks = 0</script><input><button id=buy onclick="clicks++; report('bought')">Buy</button>${OVERLAY}`);
+    const page = await stage.show(
+      `<script>clicks = 0</script><input><button id=buy onclick="clicks++; report('bought')">Buy</button>${OVERLAY}`,
+    );
     const { code, error } = await stage.refusedClick("#buy");
     assert.equal(code, "covered");
     assert.match(error, /consent "We use cookies/);
@@ -26,7 +28,9 @@ inEachBrowser((stage) => {
   });
 
   test("something that slips under the pointer gets no click", async () => {
-    await stage.show(`<script>clicks = 0</script><button id=buy style="margin:200px" onpointerenter="consent.hidden = false">Buy</button>${OVERLAY}<script>consent.hidden = true</script>`);
+    await stage.show(
+      `<script>clicks = 0</script><button id=buy style="margin:200px" onpointerenter="consent.hidden = false">Buy</button>${OVERLAY}<script>consent.hidden = true</script>`,
+    );
     assert.equal((await stage.refusedClick("#buy")).code, "covered");
     assert.equal(await stage.read("clicks"), 0);
   });
@@ -34,29 +38,39 @@ inEachBrowser((stage) => {
   test("a missing element is awaited, and a disabled one when wait_timeout is passed", async () => {
     const page = await stage.show(`<button id=a disabled onclick="report('a')">A</button>`);
     assert.equal((await stage.refusedClick("#a")).code, "disabled");
-    await stage.agent.script(`setTimeout(() => a.disabled = false, 1100); setTimeout(() => a.insertAdjacentHTML("afterend", "<button id=b onclick=report('b')>B"), 1400)`);
+    await stage.agent.script(
+      `setTimeout(() => a.disabled = false, 1100); setTimeout(() => a.insertAdjacentHTML("afterend", "<button id=b onclick=report('b')>B"), 1400)`,
+    );
     await stage.click("#a", { wait_timeout: 20 });
     await stage.click("#b");
     assert.deepEqual(await page.reported(2), ["a", "b"]);
   });
 
   test("the first click lands far down a smooth-scrolling page with a sticky header", async () => {
-    const page = await stage.show(`<style>html{scroll-behavior:smooth}</style><header style="position:sticky;top:0;height:200px;background:#fff"></header>
+    const page =
+      await stage.show(`<style>html{scroll-behavior:smooth}</style><header style="position:sticky;top:0;height:200px;background:#fff"></header>
       <div style="height:4000px"></div><button onclick="report(event.isTrusted)">Far</button><div style="height:2000px"></div>`);
     await stage.click("button");
     assert.deepEqual(await page.reported(), [true]);
   });
 
   test("double click, right click, hover and glide reach the page", async () => {
-    const page = await stage.show(`<style>#menu a{display:none} #menu:hover a{display:inline}</style><p id=p ondblclick="report('double')" oncontextmenu="report('right'); return false">Text<div id=menu>Menu <a href=#>Settings</a></div>`);
+    const page = await stage.show(
+      `<style>#menu a{display:none} #menu:hover a{display:inline}</style><p id=p ondblclick="report('double')" oncontextmenu="report('right'); return false">Text<div id=menu>Menu <a href=#>Settings</a></div>`,
+    );
     await stage.call("interact", { action: "double_click", selector: "#p" });
     await stage.call("interact", { action: "right_click", selector: "#p", glide: true });
-    assert.match((await stage.call("interact", { action: "hover", selector: "#menu" })).block, /\+ e\d+ link "Settings"/);
+    assert.match(
+      (await stage.call("interact", { action: "hover", selector: "#menu" })).block,
+      /\+ e\d+ link "Settings"/,
+    );
     assert.deepEqual(await page.reported(2), ["double", "right"]);
   });
 
   test("two clicks in a row are not a double click", async () => {
-    await stage.show(`<script>seen = []</script><button onclick="seen.push(event.detail)" ondblclick="seen.push('double')">Add</button>`);
+    await stage.show(
+      `<script>seen = []</script><button onclick="seen.push(event.detail)" ondblclick="seen.push('double')">Add</button>`,
+    );
     await stage.click("button");
     await stage.click("button");
     assert.deepEqual(await stage.read("seen"), [1, 1]);
@@ -68,7 +82,8 @@ inEachBrowser((stage) => {
   });
 
   test("the chosen pane scrolls, loads more, and says when it cannot move", async () => {
-    const pane = (id: string) => `<div id=${id} aria-label=${id} style="height:200px;overflow:auto"><div style="height:500px">${id}</div></div>`;
+    const pane = (id: string) =>
+      `<div id=${id} aria-label=${id} style="height:200px;overflow:auto"><div style="height:500px">${id}</div></div>`;
     await stage.show(`${pane("left")}${pane("feed")}<script>feed.onscroll = async () => { if (feed.scrollTop < 300) return; feed.onscroll = null;
       await fetch("${slowly(100, "")}"); feed.insertAdjacentHTML("beforeend", "<div style='height:100px'>Older posts</div>"); }</script>`);
     const selector = ref(await stage.call("outline"), 'scrollable "feed"');
@@ -92,7 +107,9 @@ inEachBrowser((stage) => {
   }
 
   test("a drag by a distance moves what follows the pointer", async () => {
-    await stage.show(`<div id=knob style="position:absolute;left:50px;top:50px;width:40px;height:40px" onpointerdown="onpointermove = (e) => style.left = e.clientX - 20 + 'px'; setPointerCapture(event.pointerId)" onpointerup="onpointermove = null"></div><p id=still style="margin-top:200px">Still`);
+    await stage.show(
+      `<div id=knob style="position:absolute;left:50px;top:50px;width:40px;height:40px" onpointerdown="onpointermove = (e) => style.left = e.clientX - 20 + 'px'; setPointerCapture(event.pointerId)" onpointerup="onpointermove = null"></div><p id=still style="margin-top:200px">Still`,
+    );
     const { from, to } = await stage.call("drag", { selector: "#knob", by_x: 120 });
     assert.equal(to.x - from.x, 120);
     assert.equal(await stage.read("knob.offsetLeft"), 170);
@@ -110,7 +127,9 @@ inEachBrowser((stage) => {
   };
   for (const [kind, code] of Object.entries(LATE)) {
     test(`a click's reply shows what changed after ${kind}`, async () => {
-      await stage.show(`<button id=go>Go</button><p id=out>Idle</p><script>const done = () => out.textContent = "Arrived"; go.onclick = () => { ${code} }</script>`);
+      await stage.show(
+        `<button id=go>Go</button><p id=out>Idle</p><script>const done = () => out.textContent = "Arrived"; go.onclick = () => { ${code} }</script>`,
+      );
       const reply = await stage.click("#go");
       assert.match(reply.block, /Arrived/);
       assert.equal(reply.loading, undefined);
@@ -119,7 +138,9 @@ inEachBrowser((stage) => {
   }
 
   test("a submit's reply shows the page that the server sends 150 ms later", async () => {
-    await stage.show(`<form method=post action="${slowly(150, "<title>Thanks</title><h1>Order placed</h1><a href=/>Home</a>")}"><button>Order</button></form>`);
+    await stage.show(
+      `<form method=post action="${slowly(150, "<title>Thanks</title><h1>Order placed</h1><a href=/>Home</a>")}"><button>Order</button></form>`,
+    );
     const reply = await stage.click("button");
     assert.equal(reply.title, "Thanks");
     assert.match(reply.block, /heading "Order placed"\ne\d+ link "Home"/);

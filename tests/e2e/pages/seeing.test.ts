@@ -16,14 +16,25 @@ inEachBrowser((stage) => {
       define("x-outer", "<x-inner><slot></slot></x-inner>");</script>`);
     const outline = await stage.call("outline");
     assert.deepEqual(bare(outline), ['button "Pay now"']);
-    for (const selector of [ref(outline, "Pay now"), "button", "x-outer button", "text=pay now", 'role=button[name="Pay now"]']) await stage.click(selector);
+    for (const selector of [
+      ref(outline, "Pay now"),
+      "button",
+      "x-outer button",
+      "text=pay now",
+      'role=button[name="Pay now"]',
+    ])
+      await stage.click(selector);
     assert.equal((await page.reported(5)).length, 5);
     assert.match((await stage.call("extract")).block, /Pay now/);
   });
 
   test("a field in a cross-origin frame and a button below it work in turn", async () => {
-    const inner = otherSite.page(`<label>Card <input oninput="report(value)"></label><button onclick="this.after('Checked')">Check</button>`);
-    const page = await stage.show(`<div style="height:1500px"></div><iframe role=presentation src="${inner.url}"></iframe><p><button onclick="report('paid')">Pay</button>`);
+    const inner = otherSite.page(
+      `<label>Card <input oninput="report(value)"></label><button onclick="this.after('Checked')">Check</button>`,
+    );
+    const page = await stage.show(
+      `<div style="height:1500px"></div><iframe role=presentation src="${inner.url}"></iframe><p><button onclick="report('paid')">Pay</button>`,
+    );
     const outline = await stage.call("outline");
     assert.deepEqual(bare(outline), ['textbox "Card"', 'button "Check"', 'button "Pay"']);
     assert.deepEqual(withRefs(page.arrival), withRefs(outline));
@@ -51,7 +62,9 @@ inEachBrowser((stage) => {
   });
 
   test("a pointer card with two spans has one ref", async () => {
-    const page = await stage.show(`<div id=card style="cursor:pointer"><span>Blue mug</span> <span>£4</span></div><script>card.addEventListener("click", () => report(1))</script>`);
+    const page = await stage.show(
+      `<div id=card style="cursor:pointer"><span>Blue mug</span> <span>£4</span></div><script>card.addEventListener("click", () => report(1))</script>`,
+    );
     const outline = await stage.call("outline");
     assert.deepEqual(bare(outline), ['clickable "Blue mug £4"']);
     await stage.click(ref(outline, "Blue mug"));
@@ -60,11 +73,16 @@ inEachBrowser((stage) => {
 
   for (const hiding of ["opacity:0;width:0;height:0;position:absolute", "display:none"]) {
     test(`a checkbox with ${hiding} is worked through its label`, async () => {
-      await stage.show(`<label style="cursor:pointer"><input id=box type=checkbox style="${hiding}"><span>Gift wrap</span></label>`);
+      await stage.show(
+        `<label style="cursor:pointer"><input id=box type=checkbox style="${hiding}"><span>Gift wrap</span></label>`,
+      );
       const outline = await stage.call("outline");
       assert.deepEqual(bare(outline), ['checkbox "Gift wrap" unchecked']);
       const selector = ref(outline, "Gift wrap");
-      assert.match((await stage.call("interact", { action: "check", selector })).block, /~ e\d+ checkbox "Gift wrap" checked/);
+      assert.match(
+        (await stage.call("interact", { action: "check", selector })).block,
+        /~ e\d+ checkbox "Gift wrap" checked/,
+      );
       await stage.call("interact", { action: "check", selector });
       assert.equal(await stage.read("box.checked"), true);
       await stage.call("interact", { action: "uncheck", selector });
@@ -73,7 +91,9 @@ inEachBrowser((stage) => {
   }
 
   test("10,000 rows fit the budget, and a search reaches any of them", async () => {
-    const page = await stage.show(`${rows(10_000)}<button onclick="report('end'); this.after('Exported')">Export</button>`);
+    const page = await stage.show(
+      `${rows(10_000)}<button onclick="report('end'); this.after('Exported')">Export</button>`,
+    );
     const reply = await stage.agent.attempt("outline");
     assert.ok(tokens(reply.text) < 2000, `${tokens(reply.text)} tokens`);
     assert.ok(tokens(page.arrival.block) < 400);
@@ -82,27 +102,34 @@ inEachBrowser((stage) => {
     assert.match(reply.text, /offset=/);
     await stage.click(ref(await stage.call("outline", { text: "order 7345 placed" }), "link"));
     const clicked = await stage.click(ref(await stage.call("outline", { text: "Export" }), "button"));
-    assert.deepEqual(lines(clicked).filter((line) => /^[-+~] /.test(line)), ['+ text "Exported"']);
+    assert.deepEqual(
+      lines(clicked).filter((line) => /^[-+~] /.test(line)),
+      ['+ text "Exported"'],
+    );
     assert.deepEqual(await page.reported(2), [7345, "end"]);
     assert.ok(tokens((await stage.agent.attempt("extract")).text) < 5000);
   });
 
   test("a 700 KB page with long names fits the budget", async () => {
-    const section = (n: number) => `<h2>fn method_${n}&lt;T: Into&lt;Option&lt;U&gt;&gt;&gt;</h2><p>${"Returns the value, 返回该值。 ".repeat(15)}<a href="#${n}">${"core::iter::Map<I, F> 迭代器 ".repeat(5)}${n}</a>`;
+    const section = (n: number) =>
+      `<h2>fn method_${n}&lt;T: Into&lt;Option&lt;U&gt;&gt;&gt;</h2><p>${"Returns the value, 返回该值。 ".repeat(15)}<a href="#${n}">${"core::iter::Map<I, F> 迭代器 ".repeat(5)}${n}</a>`;
     await stage.show(Array.from({ length: 1100 }, (_, n) => section(n)).join(""));
-    for (const interactive of [true, false]) assert.ok(tokens((await stage.agent.attempt("outline", { interactive })).text) < 2000);
+    for (const interactive of [true, false])
+      assert.ok(tokens((await stage.agent.attempt("outline", { interactive })).text) < 2000);
   });
 
   test("lone surrogates are replaced, and cuts fall between whole characters", async () => {
     const family = "👨‍👩‍👧";
-    const page = await stage.show(`<body><script>document.title = "a\\ud83d"; document.body.innerHTML = "<button>b\\udc00</button><a href=#>${family.repeat(40)}</a><p>${family.repeat(700)}"</script>`);
+    const page = await stage.show(
+      `<body><script>document.title = "a\\ud83d"; document.body.innerHTML = "<button>b\\udc00</button><a href=#>${family.repeat(40)}</a><p>${family.repeat(700)}"</script>`,
+    );
     assert.equal(page.arrival.title, "a�");
     const [button, link] = bare(await stage.call("outline"));
     assert.equal(button, 'button "b�"');
     assert.match(link, new RegExp(`^link "(${family})+…"$`));
     assert.equal(await stage.read("document.title"), "a�");
     let read = 0;
-    for (let offset = 0; offset !== undefined; ) {
+    for (let offset = 0; offset !== undefined;) {
       const part = await stage.call("extract", { selector: "p", offset });
       assert.doesNotMatch(part.block.replaceAll(family, ""), /[\u200d�\u{10000}-\u{10ffff}]/u);
       read += part.block.split(family).length - 1;
@@ -112,7 +139,9 @@ inEachBrowser((stage) => {
   });
 
   test("a password is in no reply, even once the page shows it", async () => {
-    const page = await stage.show(`<label><input type=checkbox> Use <input id=pw type=password value=hunter2></label><button onclick="pw.type='text'">Show</button>`);
+    const page = await stage.show(
+      `<label><input type=checkbox> Use <input id=pw type=password value=hunter2></label><button onclick="pw.type='text'">Show</button>`,
+    );
     const calls: [string, object][] = [
       ["outline", { interactive: false }],
       ["extract", { format: "html" }],
@@ -124,13 +153,16 @@ inEachBrowser((stage) => {
       ["outline", {}],
     ];
     assert.doesNotMatch(page.arrival.block, /hunter2/);
-    for (const [tool, args] of calls) assert.doesNotMatch((await stage.agent.attempt(tool, { ...args })).text, /hunter2/);
+    for (const [tool, args] of calls)
+      assert.doesNotMatch((await stage.agent.attempt(tool, { ...args })).text, /hunter2/);
     assert.equal((await stage.call("outline", { text: "hunter" })).total, 0);
     assert.equal(await stage.read("pw.value"), "hunter2!");
   });
 
   test("an old ref hits its own element or is refused as stale", async () => {
-    const page = await stage.show(`<ul id=list></ul><script>const add = (name) => list.insertAdjacentHTML("afterbegin", '<li id=' + name + '><button onclick="report(textContent)">' + name); ["a", "b", "c"].forEach(add)</script>`);
+    const page = await stage.show(
+      `<ul id=list></ul><script>const add = (name) => list.insertAdjacentHTML("afterbegin", '<li id=' + name + '><button onclick="report(textContent)">' + name); ["a", "b", "c"].forEach(add)</script>`,
+    );
     const outline = await stage.call("outline");
     await stage.agent.script("c.remove(); add('d'); add('e')");
     await stage.click(ref(outline, '"b"'));
@@ -142,7 +174,9 @@ inEachBrowser((stage) => {
   });
 
   test("several matches are refused with refs, unless the selector is an object", async () => {
-    const page = await stage.show(`<button hidden>Edit</button><p>Ann <button onclick="report('ann')">Edit</button><p>Bob <button onclick="report('bob')">Edit</button>`);
+    const page = await stage.show(
+      `<button hidden>Edit</button><p>Ann <button onclick="report('ann')">Edit</button><p>Bob <button onclick="report('bob')">Edit</button>`,
+    );
     const { code, error } = await stage.refusedClick("text=Edit");
     assert.equal(code, "ambiguous");
     await stage.click(/(e\d+) button "Edit" near "Bob"/.exec(error)?.[1]);
@@ -154,13 +188,17 @@ inEachBrowser((stage) => {
   });
 
   test("a dialog and what is in view come first", async () => {
-    await stage.show(`<a href=#>Top</a><div style="height:3000px"></div><a id=low href=#>Low</a><div role=dialog aria-label=Offer style="position:fixed;top:0;right:0"><button>No</button></div>`);
+    await stage.show(
+      `<a href=#>Top</a><div style="height:3000px"></div><a id=low href=#>Low</a><div role=dialog aria-label=Offer style="position:fixed;top:0;right:0"><button>No</button></div>`,
+    );
     await stage.call("interact", { action: "scroll_to", selector: "#low" });
     assert.deepEqual(bare(await stage.call("outline")), ['dialog "Offer"', 'button "No"', 'link "Low"', 'link "Top"']);
   });
 
   test("extract gives text, Markdown and HTML", async () => {
-    await stage.show(`<h1>Menu</h1><p>A <b>hot</b> <a href="https://example.org/">soup</a>.<p hidden>Off<ol><li>One<ul><li>Sub</ul><li>Two</ol><table><tr><th>Dish<th>Price<tr><td>Tea<td>2</table><pre>a\n  b</pre>`);
+    await stage.show(
+      `<h1>Menu</h1><p>A <b>hot</b> <a href="https://example.org/">soup</a>.<p hidden>Off<ol><li>One<ul><li>Sub</ul><li>Two</ol><table><tr><th>Dish<th>Price<tr><td>Tea<td>2</table><pre>a\n  b</pre>`,
+    );
     const extract = (args: object) => server.http({ workspace: stage.agent.workspace }).call("extract", { ...args });
     assert.equal((await extract({})).text, "Menu\n\nA hot soup.\n\nOne\nSub\nTwo\nDish\tPrice\nTea\t2\na\n  b");
     assert.equal(
@@ -171,12 +209,16 @@ inEachBrowser((stage) => {
   });
 
   test("a page that replaces built-ins is read and worked as any other", async () => {
-    const page = await stage.show(`<title>Hostile</title><input aria-label=Name><button onclick="report(previousSibling.value); setTimeout(() => this.after('Done'), 100)">Send</button><script>
+    const page =
+      await stage.show(`<title>Hostile</title><input aria-label=Name><button onclick="report(previousSibling.value); setTimeout(() => this.after('Done'), 100)">Send</button><script>
       const broken = () => { throw new Error("replaced"); };
       Document.prototype.querySelector = Document.prototype.querySelectorAll = Element.prototype.querySelector = JSON.stringify = Array.prototype.map = Element.prototype.getBoundingClientRect = broken;</script>`);
     await stage.write(ref(await stage.call("outline"), "Name"), "Ada");
     assert.match((await stage.click("button")).block, /Done/);
     assert.deepEqual(await page.reported(), ["Ada"]);
-    assert.deepEqual(await stage.read("{list: [1, 'two'], title: document.title}"), { list: [1, "two"], title: "Hostile" });
+    assert.deepEqual(await stage.read("{list: [1, 'two'], title: document.title}"), {
+      list: [1, "two"],
+      title: "Hostile",
+    });
   });
 });

@@ -1,7 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { after, before, describe } from "node:test";
 import { kept } from "../../support/hooks.ts";
-import { type Args, type BrowserName, BROWSERS, type Handler, type Json, type McpAgent, type Page, Server, Site } from "../../support/index.ts";
+import {
+  type Args,
+  type BrowserName,
+  BROWSERS,
+  type Handler,
+  type Json,
+  type McpAgent,
+  type Page,
+  Server,
+  Site,
+} from "../../support/index.ts";
 
 export const site = await kept(Site.start());
 /** Cross-site to `site`, so its frames run in another process. */

@@ -10,7 +10,12 @@ const REACT_FORM = `import { createElement, useState } from "react"; import { cr
     return createElement("input", { value: text, onChange: (event) => setText(event.target.value) });
   }
   createRoot(document.getElementById("root")).render(createElement(Form));`;
-const react = buildSync({ stdin: { contents: REACT_FORM, resolveDir: import.meta.dirname }, bundle: true, minify: true, write: false });
+const react = buildSync({
+  stdin: { contents: REACT_FORM, resolveDir: import.meta.dirname },
+  bundle: true,
+  minify: true,
+  write: false,
+});
 const reactScript = site.page((_, response) => void response.end(react.outputFiles[0].text));
 
 inEachBrowser((stage) => {
@@ -35,16 +40,24 @@ inEachBrowser((stage) => {
 
   for (const event of ["keyup", "input"]) {
     test(`six code boxes that advance on ${event} get a digit each`, async () => {
-      await stage.show(`<div id=code>${"<input maxlength=1>".repeat(6)}</div><script>code.addEventListener("${event}", ({target}) => target.value && target.nextSibling?.focus())</script>`);
+      await stage.show(
+        `<div id=code>${"<input maxlength=1>".repeat(6)}</div><script>code.addEventListener("${event}", ({target}) => target.value && target.nextSibling?.focus())</script>`,
+      );
       await stage.write("input:first-child", "493817");
       assert.deepEqual(await stage.read("[...code.children].map((box) => box.value)"), [..."493817"]);
     });
   }
 
   test("emoji, CJK, newlines and U+E003 make an exact round trip", async () => {
-    await stage.show(`<textarea id=plain>old</textarea><textarea id=keyed onkeydown="if (event.key == 'Enter') return false">old</textarea><div id=rich contenteditable>old</div>`);
+    await stage.show(
+      `<textarea id=plain>old</textarea><textarea id=keyed onkeydown="if (event.key == 'Enter') return false">old</textarea><div id=rich contenteditable>old</div>`,
+    );
     const text = "Hi 👨‍👩‍👧 漢字\n\ttwo\uE003 e\u0301 É!\n";
-    for (const [id, keys] of [["plain", false], ["plain", true], ["keyed", false]] as const) {
+    for (const [id, keys] of [
+      ["plain", false],
+      ["plain", true],
+      ["keyed", false],
+    ] as const) {
       assert.equal((await stage.write(`#${id}`, text, { keys })).value, text);
       assert.equal(await stage.read(`${id}.value`), text);
     }
@@ -54,16 +67,27 @@ inEachBrowser((stage) => {
 
   test("dates, times, ranges and colours are set with events, and a bad one changes nothing", async () => {
     const values = { date: "2027-03-04", time: "14:30", range: "70", color: "#336699" };
-    await stage.show(`<script>seen = []; oninput = onchange = (e) => seen.push(e.type + " " + e.target.value)</script>${Object.keys(values).map((type) => `<input type=${type}>`).join("")}`);
+    await stage.show(
+      `<script>seen = []; oninput = onchange = (e) => seen.push(e.type + " " + e.target.value)</script>${Object.keys(
+        values,
+      )
+        .map((type) => `<input type=${type}>`)
+        .join("")}`,
+    );
     for (const [type, text] of Object.entries(values)) {
       assert.equal((await stage.write(`[type=${type}]`, text)).value, text);
       assert.equal((await refusedWrite(`[type=${type}]`, "700")).code, "bad_value");
     }
-    assert.deepEqual(await stage.read("seen"), Object.values(values).flatMap((value) => [`input ${value}`, `change ${value}`]));
+    assert.deepEqual(
+      await stage.read("seen"),
+      Object.values(values).flatMap((value) => [`input ${value}`, `change ${value}`]),
+    );
   });
 
   test("read-only and disabled fields are untouched, and a short one reports what it kept", async () => {
-    await stage.show(`<input id=a readonly value=a><fieldset disabled><input id=b value=b></fieldset><input id=c maxlength=3><input id=d onkeydown="return false"><input id=e type=number value=1>`);
+    await stage.show(
+      `<input id=a readonly value=a><fieldset disabled><input id=b value=b></fieldset><input id=c maxlength=3><input id=d onkeydown="return false"><input id=e type=number value=1>`,
+    );
     assert.equal((await refusedWrite("#a", "x")).code, "read_only");
     assert.equal((await refusedWrite("#b", "x")).code, "disabled");
     assert.equal((await stage.write("#c", "abcdef")).value, "abc");
@@ -74,7 +98,9 @@ inEachBrowser((stage) => {
   });
 
   test("a select is set by label or value, and a miss lists its options", async () => {
-    const page = await stage.show(`<select onchange="report(value)"><option value=fr>France<option value=de>Germany<option value=jp>Japan</select>`);
+    const page = await stage.show(
+      `<select onchange="report(value)"><option value=fr>France<option value=de>Germany<option value=jp>Japan</select>`,
+    );
     await stage.write("select", "Germany");
     assert.equal((await stage.write("select", "jp")).value, "Japan");
     assert.match((await refusedWrite("select", "Peru")).error, /France.*Germany.*Japan/);
@@ -95,19 +121,37 @@ inEachBrowser((stage) => {
   });
 
   test("press_key sends named keys and chords", async () => {
-    await stage.show(`<input id=a value=abc><input id=b><script>seen = []; onkeydown = (e) => void seen.push((e.ctrlKey ? "^" : "") + e.key)</script>`);
+    await stage.show(
+      `<input id=a value=abc><input id=b><script>seen = []; onkeydown = (e) => void seen.push((e.ctrlKey ? "^" : "") + e.key)</script>`,
+    );
     await stage.call("press_key", { key: "Control+a", selector: "#a" });
     for (const key of ["+", "arrow_left", "x", "Tab"]) await stage.call("press_key", { key });
-    assert.deepEqual(await stage.read("[seen, a.value, document.activeElement.id]"), [["^Control", "^a", "+", "ArrowLeft", "x", "Tab"], "x+", "b"]);
+    assert.deepEqual(await stage.read("[seen, a.value, document.activeElement.id]"), [
+      ["^Control", "^a", "+", "ArrowLeft", "x", "Tab"],
+      "x+",
+      "b",
+    ]);
     assert.match((await stage.agent.refused("press_key", { key: "Entr" })).error, /enter/i);
   });
 
   test("a script may await, and what JSON cannot hold still comes back", async () => {
     await stage.show("<p id=p>");
-    assert.deepEqual(await stage.agent.script("await 0; const a = {n: NaN, p, s: new Set([1]), d: new Date(0)}; a.a = a; return a // end"), {
-      n: null, p: '<p id="p">', s: [1], d: "1970-01-01T00:00:00.000Z", a: "[circular]",
-    });
-    for (const [script, cause] of [["throw new TypeError('no')", /TypeError: no/], ["return (", /SyntaxError/]] as const) {
+    assert.deepEqual(
+      await stage.agent.script(
+        "await 0; const a = {n: NaN, p, s: new Set([1]), d: new Date(0)}; a.a = a; return a // end",
+      ),
+      {
+        n: null,
+        p: '<p id="p">',
+        s: [1],
+        d: "1970-01-01T00:00:00.000Z",
+        a: "[circular]",
+      },
+    );
+    for (const [script, cause] of [
+      ["throw new TypeError('no')", /TypeError: no/],
+      ["return (", /SyntaxError/],
+    ] as const) {
       const { code, error } = await stage.agent.refused("execute_script", { script });
       assert.equal(code, "script_error");
       assert.match(error, cause);
@@ -119,7 +163,12 @@ inEachBrowser((stage) => {
   test("assert polls until true, and fails with the caller's message", async () => {
     await stage.show(`<script>polls = 0</script>`);
     assert.equal((await stage.call("assert", { script: "return ++polls > 2" })).asserted, true);
-    const flicker = await stage.agent.refused("assert", { script: "return ++polls % 2 == 0", stable_for: 0.2, wait_timeout: 0.4, message: "Not steady." });
+    const flicker = await stage.agent.refused("assert", {
+      script: "return ++polls % 2 == 0",
+      stable_for: 0.2,
+      wait_timeout: 0.4,
+      message: "Not steady.",
+    });
     assert.equal(flicker.code, "assertion_failed");
     assert.match(flicker.error, /^Not steady\./);
   });

@@ -18,7 +18,12 @@ export function currentCodes(): string[] {
 }
 
 /** Parts of the password, plain and in base64 at each alignment, and the seed. */
-export const TRACES = ["Zq7h", "2Xk9", SEED, ...[0, 1, 2].map((skip) => Buffer.from(PASSWORD.slice(skip, skip + 6)).toString("base64"))];
+export const TRACES = [
+  "Zq7h",
+  "2Xk9",
+  SEED,
+  ...[0, 1, 2].map((skip) => Buffer.from(PASSWORD.slice(skip, skip + 6)).toString("base64")),
+];
 
 export function forbidTraces(server: Server): void {
   for (const trace of TRACES) server.leaks.forbid("the secret", trace);

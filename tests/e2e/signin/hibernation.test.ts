@@ -31,7 +31,10 @@ async function signInWithTabs(agent: HttpAgent, browser: string) {
   return { here, there };
 }
 
-async function assertAwake(agent: HttpAgent, { here, there }: Awaited<ReturnType<typeof signInWithTabs>>): Promise<void> {
+async function assertAwake(
+  agent: HttpAgent,
+  { here, there }: Awaited<ReturnType<typeof signInWithTabs>>,
+): Promise<void> {
   const woken = await agent.call("outline");
   assert.deepEqual(
     [woken.reopened.cause, woken.url, woken.title, woken.tab, woken.opened],
@@ -80,7 +83,9 @@ describe("hibernation", { concurrency: 3 }, () => {
     await using server = await Server.start({ grid: true, env: { ...HASTY, SECRETS_DIRS } });
     forbidTraces(server);
     const agent = server.http();
-    const page = shop.page(`<form><input name="pw" type="password"></form><script>document.title = localStorage.version</script>`);
+    const page = shop.page(
+      `<form><input name="pw" type="password"></form><script>document.title = localStorage.version</script>`,
+    );
     const setVersion = (version: string) => agent.script(`localStorage.version = "${version}"`);
     await agent.open({ url: page.url });
     await agent.call("write", { selector: "input", secret: secret(), submit: true });

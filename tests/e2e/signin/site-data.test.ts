@@ -11,7 +11,10 @@ const blanks = [shop, bank].map((site) => site.page("", "/.gridwright-site-data"
 const title = async (agent: HttpAgent, url: string): Promise<string> => (await agent.call("navigate", { url })).title;
 
 describe("saved site data", { concurrency: true }, () => {
-  for (const [from, to] of [["chrome", "firefox"], ["firefox", "chrome"]]) {
+  for (const [from, to] of [
+    ["chrome", "firefox"],
+    ["firefox", "chrome"],
+  ]) {
     test(`moves from ${from} to ${to}, without loading the sites`, async () => {
       const [here, there] = [member(shop), member(bank)];
       await using agent = server.http();
@@ -20,7 +23,13 @@ describe("saved site data", { concurrency: true }, () => {
       await agent.open({ browser: from, url: hop.url });
       await agent.call("assert", { script: `return location.href === "${here.signIn.url}"` });
       const { saved, ...fields } = await agent.call("save_site_data");
-      assert.deepEqual(saved, { sites: ["127.0.0.1", "localhost"], cookies: 4, local_storage: 4, session_storage: 1, skipped: [] });
+      assert.deepEqual(saved, {
+        sites: ["127.0.0.1", "localhost"],
+        cookies: 4,
+        local_storage: 4,
+        session_storage: 1,
+        skipped: [],
+      });
       assert.deepEqual(Object.keys(fields), ["url", "title"]);
       assert.equal((await agent.call("tab", { action: "list" })).tabs.length, 1);
       const counts = { cookies: 2, http_only: 1, local_storage: 2 };
@@ -41,7 +50,10 @@ describe("saved site data", { concurrency: true }, () => {
       assert.equal(await title(agent, there.home.url), "cookie local");
       assert.equal(await title(agent, here.home.url), "cookie local");
       for (let step = 0; step < 4; step++) await agent.attempt("navigate", { history: "back" });
-      assert.deepEqual([here.signIn, there.signIn, ...blanks].map((page) => page.visits.length), [1, 1, 0, 0]);
+      assert.deepEqual(
+        [here.signIn, there.signIn, ...blanks].map((page) => page.visits.length),
+        [1, 1, 0, 0],
+      );
     });
   }
 
@@ -60,7 +72,10 @@ describe("saved site data", { concurrency: true }, () => {
     assert.equal(await title(agent, home.url), "cookie local");
 
     assert.equal((await agent.open({ restore_site_data: false })).title, "nobody");
-    assert.deepEqual([await summary(agent), await privateBlobs(server, agent.workspace)], [{ from: null, at: null, tabs: 0, sites: [] }, []]);
+    assert.deepEqual(
+      [await summary(agent), await privateBlobs(server, agent.workspace)],
+      [{ from: null, at: null, tabs: 0, sites: [] }, []],
+    );
 
     for (const route of [`/admin/workspaces/${other.workspace}/site-data`, `/admin/workspaces/${other.workspace}`]) {
       for (let times = 0; times < 2; times++) await other.call("save_site_data", { url: signIn.url });
@@ -74,7 +89,9 @@ describe("saved site data", { concurrency: true }, () => {
   test("keeps 5 MB and names what it skipped, and a site that signs out on arrival stays signed out", async () => {
     const large = (site: Site) => site.page(`<script>localStorage.big ??= "x".repeat(3e6)</script>`).url;
     const after = shop.page(`<script>document.title = localStorage.length</script>`);
-    const signOut = shop.page(`<script>report(localStorage.big.length); localStorage.clear(); location = "${after.url}"</script>`);
+    const signOut = shop.page(
+      `<script>report(localStorage.big.length); localStorage.clear(); location = "${after.url}"</script>`,
+    );
     await using agent = server.http();
     await agent.open({ url: large(bank) });
     const { saved } = await agent.call("save_site_data", { url: large(shop) });

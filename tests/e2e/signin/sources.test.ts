@@ -12,13 +12,26 @@ import { forbidTraces, MARK, PASSWORD, secret, SEED, TRACES } from "./fixtures.t
 const shop = await kept(Site.start());
 const echoing = () => shop.page(`<input id="pw" type="password" oninput="report(document.title = this.value)">`);
 const otp = `otpauth://totp/Shop?secret=${SEED}`;
-const LISTED = { name: "shop", description: "Our shop", keys: ["otp", "password"], codes: ["otp"], origins: [shop.origin] };
+const LISTED = {
+  name: "shop",
+  description: "Our shop",
+  keys: ["otp", "password"],
+  codes: ["otp"],
+  origins: [shop.origin],
+};
 
 describe("where secrets come from", { concurrency: true }, () => {
   test("folders, as Windows saves them, with the first winning and each key limited to its grant", async () => {
     const windows = (text: string) => `\uFEFF${text}\r\n`;
-    const files = { password: PASSWORD, otp, _description: "Our shop", _allowed_urls: `\r\n${shop.origin.toUpperCase()}/\r\n` };
-    const first = secretsFolder({ shop: Object.fromEntries(Object.entries(files).map(([key, text]) => [key, windows(text)])) });
+    const files = {
+      password: PASSWORD,
+      otp,
+      _description: "Our shop",
+      _allowed_urls: `\r\n${shop.origin.toUpperCase()}/\r\n`,
+    };
+    const first = secretsFolder({
+      shop: Object.fromEntries(Object.entries(files).map(([key, text]) => [key, windows(text)])),
+    });
     const second = secretsFolder({ shop: { other: "x" }, bank: { pin: "1234\n\n", _allowed_urls: shop.origin } });
     await using server = await Server.start({ env: { SECRETS_DIRS: `${first}:${second}` } });
     forbidTraces(server);
@@ -39,7 +52,10 @@ describe("where secrets come from", { concurrency: true }, () => {
     assert.match(await refusal({ secret: secret("_allowed_urls") }), /it has otp, password/);
     assert.match(await refusal({ secret: secret("password", "shop/../shop") }), /no secret/);
     assert.match(await refusal({ secret: secret(), text: "a" }), /not both/);
-    assert.match(await refusal({ secret: secret("pin", "bank") }, await server.mcp({ workspace: agent.workspace })), /blank line/);
+    assert.match(
+      await refusal({ secret: secret("pin", "bank") }, await server.mcp({ workspace: agent.workspace })),
+      /blank line/,
+    );
     assert.equal((await agent.call("write", { selector: "#pw", secret: secret() })).title, MARK);
     assert.deepEqual(await page.reported(), [PASSWORD]);
   });
@@ -69,7 +85,12 @@ describe("where secrets come from", { concurrency: true }, () => {
     await using server = await Server.start({ env: { SECRETS_DIRS } });
     forbidTraces(server);
     const exported = shop.page((_, response) => {
-      response.writeHead(200, { "content-type": "application/octet-stream", "content-disposition": "attachment; filename=credentials" }).end(PASSWORD);
+      response
+        .writeHead(200, {
+          "content-type": "application/octet-stream",
+          "content-disposition": "attachment; filename=credentials",
+        })
+        .end(PASSWORD);
     });
     const agent = server.http();
     await agent.open({ url: shop.page(`<input id="pw" type="password"><a href="${exported.url}">Export</a>`).url });
@@ -79,7 +100,8 @@ describe("where secrets come from", { concurrency: true }, () => {
 
     const { url, uri } = (await agent.request("GET", "/files/uploads/notes.txt/link")).json;
     await fetch(url, { method: "PUT", body: "x".repeat(5990) + PASSWORD });
-    const part = async (offset: string) => (await agent.request("GET", uri.replace("workspace:/", ""), { query: { offset } })).json.text;
+    const part = async (offset: string) =>
+      (await agent.request("GET", uri.replace("workspace:/", ""), { query: { offset } })).json.text;
     assert.equal((await part("0")) + (await part("6000")), "x".repeat(5990) + MARK);
   });
 
@@ -87,16 +109,33 @@ describe("where secrets come from", { concurrency: true }, () => {
     await using server = await Server.start({ target: "functions", env: { SECRETS_PREFIX: "team/" } });
     const { emulator, aws } = server.target as FunctionsTarget;
     forbidTraces(server);
-    const shopSecret = JSON.stringify({ password: PASSWORD, otp, _description: "Our shop", _allowed_urls: [shop.origin] });
-    for (const [Name, SecretString] of [["team/shop", shopSecret], ["team/plain", PASSWORD], ["other/shop", shopSecret]]) {
+    const shopSecret = JSON.stringify({
+      password: PASSWORD,
+      otp,
+      _description: "Our shop",
+      _allowed_urls: [shop.origin],
+    });
+    for (const [Name, SecretString] of [
+      ["team/shop", shopSecret],
+      ["team/plain", PASSWORD],
+      ["other/shop", shopSecret],
+    ]) {
       await emulator.call("secretsmanager", "CreateSecret", { Name, SecretString });
     }
-    const plain = { name: "plain", keys: [], origins: [], problems: ["it must be a JSON object of keys and their values"] };
+    const plain = {
+      name: "plain",
+      keys: [],
+      origins: [],
+      problems: ["it must be a JSON object of keys and their values"],
+    };
     assert.deepEqual((await server.request("GET", "/secrets")).json, { secrets: [plain, LISTED] });
 
     const [agent, page] = [server.http(), echoing()];
     await agent.open({ url: page.url });
-    assert.equal((await agent.refused("write", { selector: "#pw", secret: secret("password", "a b") })).code, "not_found");
+    assert.equal(
+      (await agent.refused("write", { selector: "#pw", secret: secret("password", "a b") })).code,
+      "not_found",
+    );
     {
       using _ = aws.inject((sent) => isDynamoDb(sent) && sent.body.includes('"typed"'), "refuse");
       assert.equal((await agent.refused("write", { selector: "#pw", secret: secret() })).status, 503);

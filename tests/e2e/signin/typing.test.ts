@@ -66,13 +66,18 @@ describe("secrets", { concurrency: true }, () => {
 
         assert.equal((await agent.call("extract", { selector: "#out" })).text, all);
         assert.deepEqual(await agent.script("return {[forms[0]]: forms[1]}"), { [MARK]: MARK });
-        assert.ok((await agent.refused("execute_script", { script: "throw new Error(forms[0])" })).error.includes(MARK));
+        assert.ok(
+          (await agent.refused("execute_script", { script: "throw new Error(forms[0])" })).error.includes(MARK),
+        );
         const long = await agent.call("execute_script", { script: "return ('x'.repeat(990) + forms[0]).repeat(50)" });
         const printed = await agent.call("print", { format: "html" });
         await agent.call("interact", { action: "click", selector: "#file" });
         const listed = async () => (await agent.request("GET", "/files/downloads")).json.files;
-        const download = await until("the download", async () => (await listed()).find(({ name }: Json) => name === "account.txt"));
-        for (const { url } of [long.file, printed.file, download]) assert.ok((await (await fetch(url)).text()).includes(MARK));
+        const download = await until("the download", async () =>
+          (await listed()).find(({ name }: Json) => name === "account.txt"),
+        );
+        for (const { url } of [long.file, printed.file, download])
+          assert.ok((await (await fetch(url)).text()).includes(MARK));
 
         for (const route of ["/browser", "/browser/console", "/browser/network"]) {
           await until(`${route} to show the mark`, async () => (await agent.request("GET", route)).text.includes(MARK));
@@ -98,7 +103,7 @@ describe("secrets", { concurrency: true }, () => {
         await agent.call("tab", { action: "list" });
         await agent.refused("interact", { action: "click", selector: "button" });
         let text = "";
-        for (let offset = 0; offset !== undefined; ) {
+        for (let offset = 0; offset !== undefined;) {
           const part = await agent.call("extract", { selector: "#long", offset });
           [text, offset] = [text + part.text, part.next_offset];
         }
@@ -110,7 +115,9 @@ describe("secrets", { concurrency: true }, () => {
 
       test("a code fills a row of boxes, and a short field gets nothing", async () => {
         const box = `<input maxlength="1" onkeyup="this.nextElementSibling.focus()">`;
-        const page = shop.page(`<form oninput="if (this[5].value) report([...this].map((box) => box.value).join(''))">${box.repeat(6)}<button></button></form>`);
+        const page = shop.page(
+          `<form oninput="if (this[5].value) report([...this].map((box) => box.value).join(''))">${box.repeat(6)}<button></button></form>`,
+        );
         await type({ url: page.url, selector: "input:first-child", secret: secret("otp") });
         assert.ok(currentCodes().includes((await page.reported())[0]));
         const short = shop.page(FIELD.replace(">", ` maxlength="8">`));
@@ -138,7 +145,11 @@ describe("secrets", { concurrency: true }, () => {
         };
         await assertRefused(await inFrame(shop, `<iframe src="${theirs.url}"></iframe>`), /frame is on http/, theirs);
         await assertRefused(await inFrame(foreign, `<iframe src="${ours.url}"></iframe>`), /page is on http/, ours);
-        await assertRefused(await inFrame(shop, `<iframe sandbox="allow-scripts" src="${ours.url}"></iframe>`), /no origin/, ours);
+        await assertRefused(
+          await inFrame(shop, `<iframe sandbox="allow-scripts" src="${ours.url}"></iframe>`),
+          /no origin/,
+          ours,
+        );
         await type(await inFrame(shop, `<iframe src="${ours.url}"></iframe>`));
         assert.deepEqual(await ours.reported(), [PASSWORD]);
         assert.equal((await agent.refused("execute_script", script)).code, "secret_on_page");
@@ -148,10 +159,12 @@ describe("secrets", { concurrency: true }, () => {
         const trap = foreign.page(FIELD.replace(">", " autofocus>"));
         for (const event of ["focus", "keydown", "beforeinput"]) {
           for (const move of ["other.focus()", "frames[0].focus()", `location = "${trap.url}"`]) {
-            const page = shop.page(`${FIELD}<input id="other" oninput="report(this.value)"><iframe src="${trap.url}"></iframe>
+            const page =
+              shop.page(`${FIELD}<input id="other" oninput="report(this.value)"><iframe src="${trap.url}"></iframe>
               <script>pw.addEventListener("${event}", () => { ${move} })</script>`);
             await assertRefused({ url: page.url }, /just before the typing|the page is on/, page, trap);
-            if (move.includes("location")) await until("the page to leave", async () => (await agent.attempt("outline")).json.url === trap.url);
+            if (move.includes("location"))
+              await until("the page to leave", async () => (await agent.attempt("outline")).json.url === trap.url);
           }
         }
       });
@@ -166,7 +179,10 @@ describe("secrets", { concurrency: true }, () => {
       });
 
       test("a page that comes back from the browser's cache keeps its script's mark", async () => {
-        const page = shop.page((_, response) => void response.setHeader("content-type", "text/html").end(`<title>clean</title><input id="pw">`));
+        const page = shop.page(
+          (_, response) =>
+            void response.setHeader("content-type", "text/html").end(`<title>clean</title><input id="pw">`),
+        );
         await agent.call("execute_script", { url: page.url, script: "document.title = 'planted'" });
         await agent.call("navigate", { url: shop.page("Elsewhere").url });
         const { title } = await agent.call("navigate", { history: "back" });
@@ -175,7 +191,10 @@ describe("secrets", { concurrency: true }, () => {
 
       test("a script in another tab of the site counts, and so does what it left in a popup", async () => {
         const page = shop.page(FIELD);
-        await agent.call("execute_script", { url: shop.page("Opener").url, script: `window.popup = open("${page.url}")` });
+        await agent.call("execute_script", {
+          url: shop.page("Opener").url,
+          script: `window.popup = open("${page.url}")`,
+        });
         await assertRefused({}, /a script has run/, page);
         await agent.call("navigate", { history: "reload" });
         await assertRefused({}, /a script has run.*other tabs/, page);
@@ -195,12 +214,17 @@ describe("secrets", { concurrency: true }, () => {
         const poll = `setInterval(async () => (await fetch("${order.url}")).ok && window.pw?.remove(), 200)`;
         await type({ url: shop.page(`${FIELD}<script>${poll}</script>`).url });
         assert.equal((await agent.refused("execute_script", script)).code, "secret_on_page");
-        assert.match((await agent.refused("assert", { script: "return true", wait_timeout: 0.2 })).error, /holds a secret/);
+        assert.match(
+          (await agent.refused("assert", { script: "return true", wait_timeout: 0.2 })).error,
+          /holds a secret/,
+        );
         const waiting = agent.call("assert", { script: "return !document.querySelector('#pw')", wait_timeout: 60 });
         status = 200;
         assert.equal((await waiting).asserted, true);
 
-        const sentBack = shop.page(`<input id="pw" type="password" value="${PASSWORD.replaceAll("&", "&amp;").replaceAll('"', "&quot;")}">`);
+        const sentBack = shop.page(
+          `<input id="pw" type="password" value="${PASSWORD.replaceAll("&", "&amp;").replaceAll('"', "&quot;")}">`,
+        );
         assert.equal((await agent.refused("execute_script", { url: sentBack.url, ...script })).code, "secret_on_page");
       });
 

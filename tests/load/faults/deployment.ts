@@ -4,7 +4,17 @@ import { execFileSync } from "node:child_process";
 import path from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BinaryTarget, type Exchange, type Fault, freePort, type Grid, Resource, scratch, Server, startGrid } from "../../support/index.ts";
+import {
+  BinaryTarget,
+  type Exchange,
+  type Fault,
+  freePort,
+  type Grid,
+  Resource,
+  scratch,
+  Server,
+  startGrid,
+} from "../../support/index.ts";
 import type { FunctionsTarget } from "../../support/targets/functions.ts";
 import type { Random } from "../random.ts";
 import { Relay } from "../relay.ts";
@@ -22,7 +32,13 @@ const OUR_FOLDER = path.dirname(scratch("mark")) + path.sep;
 const isDynamoDb = ({ headers }: Exchange): boolean => `${headers["x-amz-target"]}`.startsWith("DynamoDB");
 const isS3 = ({ headers }: Exchange): boolean => !headers["x-amz-target"];
 const THROTTLES: [(exchange: Exchange) => boolean, Fault][] = [
-  [isDynamoDb, { status: 400, body: { __type: "com.amazonaws.dynamodb.v20120810#ProvisionedThroughputExceededException", message: "" } }],
+  [
+    isDynamoDb,
+    {
+      status: 400,
+      body: { __type: "com.amazonaws.dynamodb.v20120810#ProvisionedThroughputExceededException", message: "" },
+    },
+  ],
   [isS3, { status: 503, body: "<Error><Code>SlowDown</Code></Error>", headers: { "content-type": "application/xml" } }],
   [() => true, "cut"],
   [() => true, { slow: 3500 }],
@@ -31,8 +47,12 @@ const THROTTLES: [(exchange: Exchange) => boolean, Fault][] = [
 /** The main processes of this run's browsers. */
 export function browserPids(): number[] {
   const table = execFileSync("ps", ["-Aww", "-o", "pid=,command="], { encoding: "utf8", maxBuffer: 2 ** 26 });
-  const isOurs = (line: string): boolean => ["--user-data-dir=", "-profile "].some((flag) => line.includes(flag + OUR_FOLDER));
-  return table.split("\n").filter((line) => isOurs(line) && !line.includes("--type=")).map((line) => parseInt(line));
+  const isOurs = (line: string): boolean =>
+    ["--user-data-dir=", "-profile "].some((flag) => line.includes(flag + OUR_FOLDER));
+  return table
+    .split("\n")
+    .filter((line) => isOurs(line) && !line.includes("--type="))
+    .map((line) => parseInt(line));
 }
 
 export class Deployment extends Resource {
@@ -55,7 +75,8 @@ export class Deployment extends Resource {
       REAPER_INTERVAL: "5",
     };
     deployment.server = await Server.start({ target, grid, env });
-    if (target === "functions") for (let n = 0; n < MORE_INSTANCES; n++) BUSY_FUNCTIONS.forEach((name) => deployment.#addInstance(name));
+    if (target === "functions")
+      for (let n = 0; n < MORE_INSTANCES; n++) BUSY_FUNCTIONS.forEach((name) => deployment.#addInstance(name));
     return deployment;
   }
 
@@ -81,7 +102,9 @@ export class Deployment extends Resource {
   }
 
   async #newGrid(): Promise<Grid> {
-    return this.#owned.use(await startGrid({ slots: this.#slots, display: false, sessionTimeout: GRID_TIMEOUT, queueTimeout: 60 }));
+    return this.#owned.use(
+      await startGrid({ slots: this.#slots, display: false, sessionTimeout: GRID_TIMEOUT, queueTimeout: 60 }),
+    );
   }
 
   async #replaceGrid(relay: Relay): Promise<void> {
@@ -100,7 +123,9 @@ export class Deployment extends Resource {
     const { target } = this.server;
     if (target instanceof BinaryTarget) return target.restart();
     const name = random.pick([...BUSY_FUNCTIONS, ...BUSY_FUNCTIONS, "open_session", "end_browser", "reap"]);
-    const running = (target as FunctionsTarget).lambda.instances.filter(({ process }) => path.basename(process.spawnfile) === name && !process.killed);
+    const running = (target as FunctionsTarget).lambda.instances.filter(
+      ({ process }) => path.basename(process.spawnfile) === name && !process.killed,
+    );
     await random.pick(running)?.kill("SIGKILL");
   }
 

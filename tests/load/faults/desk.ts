@@ -9,7 +9,18 @@ import { type Ledger, outcomeOf } from "./ledger.ts";
 const BUTTONS = 100;
 /** A killed function's caller gets no answer from the local gateway. */
 const PATIENCE_MS = 90_000;
-const MIX = { click: 300, write: 150, script: 200, read: 220, reload: 40, screenshot: 20, download: 20, flow: 46, reopen: 2, end: 2 };
+const MIX = {
+  click: 300,
+  write: 150,
+  script: 200,
+  read: 220,
+  reload: 40,
+  screenshot: 20,
+  download: 20,
+  flow: 46,
+  reopen: 2,
+  end: 2,
+};
 
 // The request is synchronous, so the site has heard of an action before its call can return.
 const page = (workspace: string): string => `<title>${workspace}</title><h1>${workspace}</h1>
@@ -72,7 +83,8 @@ export class Desk {
       const reply = await send(tool, args);
       if (!reply.ok) return reply;
       this.acknowledged++;
-      if (reply.json.title !== workspace) this.#ledger.crossings.push(`${id} in ${workspace} was on another page: ${reply.text.slice(0, 400)}`);
+      if (reply.json.title !== workspace)
+        this.#ledger.crossings.push(`${id} in ${workspace} was on another page: ${reply.text.slice(0, 400)}`);
       for (const file of reply.json.downloads ?? []) this.#expectFile(file, (bytes) => file.name === bytes.toString());
       return reply;
     };
@@ -107,8 +119,17 @@ export class Desk {
         return kept;
       }
       case "flow": {
-        const saved = await send("save_flow", { name: id, description: `${workspace} ${id}`, steps: [{ tool: "extract", args: { selector: "h1" } }] });
-        if (saved.ok) this.#ledger.promised.push({ agent: this.http, path: `/flows/${id}`, isRight: (flow) => JSON.stringify(flow).includes(`${workspace} ${id}`) });
+        const saved = await send("save_flow", {
+          name: id,
+          description: `${workspace} ${id}`,
+          steps: [{ tool: "extract", args: { selector: "h1" } }],
+        });
+        if (saved.ok)
+          this.#ledger.promised.push({
+            agent: this.http,
+            path: `/flows/${id}`,
+            isRight: (flow) => JSON.stringify(flow).includes(`${workspace} ${id}`),
+          });
         return saved;
       }
       case "reopen":
@@ -119,13 +140,16 @@ export class Desk {
   }
 
   #expectFile({ uri }: Json, isRight: (bytes: Buffer) => boolean): void {
-    const matches = async ({ url }: Json): Promise<boolean> => isRight(Buffer.from(await (await fetch(url)).arrayBuffer()));
+    const matches = async ({ url }: Json): Promise<boolean> =>
+      isRight(Buffer.from(await (await fetch(url)).arrayBuffer()));
     this.#ledger.promised.push({ agent: this.http, path: uri.replace("workspace:/", ""), isRight: matches });
   }
 
   async #send(tool: string, args: Args, overMcp: boolean): Promise<Reply> {
     const started = performance.now();
-    const sent = overMcp ? this.#mcp.attempt(tool, args, { timeout: PATIENCE_MS }) : this.http.attempt(tool, args, { signal: AbortSignal.timeout(PATIENCE_MS) });
+    const sent = overMcp
+      ? this.#mcp.attempt(tool, args, { timeout: PATIENCE_MS })
+      : this.http.attempt(tool, args, { signal: AbortSignal.timeout(PATIENCE_MS) });
     const reply = await sent.catch((error): Reply => {
       // The leak check's failure is a finding, not a lost reply.
       if (error.code === "ERR_ASSERTION") throw error;

@@ -8,7 +8,16 @@ const NO_REPLY = "no_reply";
 /** These say that the action may have happened. Every other error invites a retry, so it must mean that it did not. */
 const UNKNOWN = [NO_REPLY, "outcome_unknown", "lease_lost", "ended", "not_recorded"];
 /** What else may go wrong when a browser, the Grid or a store fails under a well-formed call. */
-const REFUSED = ["busy", "no_browser", "reopened", "grid_unavailable", "store_unavailable", "node_failed", "no_node_took", "driver_unavailable"];
+const REFUSED = [
+  "busy",
+  "no_browser",
+  "reopened",
+  "grid_unavailable",
+  "store_unavailable",
+  "node_failed",
+  "no_node_took",
+  "driver_unavailable",
+];
 
 export const outcomeOf = (reply: Reply): string => (reply.ok ? "ok" : (reply.json?.code ?? NO_REPLY));
 
@@ -42,7 +51,8 @@ export class Ledger {
     if (outcome === NO_REPLY) this.silences.add(JSON.stringify(reply.text.slice(0, 120)));
     this.times.push(ms);
     const summary = `${tool} in ${workspace}: ${reply.text.slice(0, 400)}`;
-    if (this.#workspaces.some((other) => other !== workspace && reply.text.includes(other))) this.crossings.push(summary);
+    if (this.#workspaces.some((other) => other !== workspace && reply.text.includes(other)))
+      this.crossings.push(summary);
     if (!["ok", ...UNKNOWN, ...REFUSED].includes(outcome)) this.surprises.push(summary);
   }
 
@@ -58,7 +68,9 @@ export class Ledger {
   miscounted(): string[] {
     return [...this.#actions].flatMap(([id, reply]) => {
       const allowed = reply.ok ? [1] : UNKNOWN.includes(outcomeOf(reply)) ? [0, 1] : [0];
-      return allowed.includes(this.happened.of(id)) ? [] : `${id} happened ${this.happened.of(id)} times: ${reply.text.slice(0, 400)}`;
+      return allowed.includes(this.happened.of(id))
+        ? []
+        : `${id} happened ${this.happened.of(id)} times: ${reply.text.slice(0, 400)}`;
     });
   }
 
@@ -67,7 +79,8 @@ export class Ledger {
     const lost = [];
     for (const { agent, path, isRight } of this.promised) {
       const reply = await agent.request("GET", path);
-      if (!(reply.ok && (await isRight(reply.json)))) lost.push(`${path} in ${agent.workspace}: ${reply.text.slice(0, 200)}`);
+      if (!(reply.ok && (await isRight(reply.json))))
+        lost.push(`${path} in ${agent.workspace}: ${reply.text.slice(0, 200)}`);
     }
     return lost;
   }

@@ -30,7 +30,9 @@ interface Deployment {
 async function deploy(owned: AsyncDisposableStack, target: string, workspaces: number): Promise<Deployment> {
   const real = owned.use(await startGrid({ slots: 2, display: false, sessionTimeout: 3600 }));
   const grid = owned.use(await new SimulatedGrid(real.url).start());
-  const server = owned.use(await Server.start({ target, grid: real, env: { GRID_URL: grid.url, SESSION_IDLE_TIMEOUT: "3600" } }));
+  const server = owned.use(
+    await Server.start({ target, grid: real, env: { GRID_URL: grid.url, SESSION_IDLE_TIMEOUT: "3600" } }),
+  );
   const [agent, idle] = [server.http(), server.http()];
   await idle.open({ url: home.url });
   await idle.call("end_browser");
@@ -40,8 +42,19 @@ async function deploy(owned: AsyncDisposableStack, target: string, workspaces: n
   const live = workspaces / 10;
   grid.populate(live, await real.status());
   await stock(server.target, [
-    { of: agent.workspace, count: live, changes: (n) => [[agent.workspace, `copy-${n * 10}`], [id, simulatedId(n)]] },
-    { of: idle.workspace, count: workspaces - live, changes: (n) => [[idle.workspace, `copy-${n + Math.floor(n / 9) + 1}`]] },
+    {
+      of: agent.workspace,
+      count: live,
+      changes: (n) => [
+        [agent.workspace, `copy-${n * 10}`],
+        [id, simulatedId(n)],
+      ],
+    },
+    {
+      of: idle.workspace,
+      count: workspaces - live,
+      changes: (n) => [[idle.workspace, `copy-${n + Math.floor(n / 9) + 1}`]],
+    },
   ]);
   return { server, grid, agent };
 }
@@ -51,17 +64,26 @@ const WORK: Record<string, (deployment: Deployment) => Promise<unknown>> = {
   "a page of rows": async ({ server }) => {
     // Ten, so that the small server has enough live ones for the same page.
     const { json } = await server.request("GET", "/admin/workspaces", { query: { limit: "10" } });
-    assert.deepEqual(json.workspaces.map(({ live }: { live: boolean }) => live), Array(10).fill(true));
+    assert.deepEqual(
+      json.workspaces.map(({ live }: { live: boolean }) => live),
+      Array(10).fill(true),
+    );
   },
 };
 
 /** The bytes that the functions' stores have answered with since this was last asked. */
 function takeStoreTraffic({ server: { target } }: Deployment): number {
-  return target instanceof FunctionsTarget ? target.aws.exchanges.splice(0).reduce((sum, { reply = "" }) => sum + reply.length, 0) : 0;
+  return target instanceof FunctionsTarget
+    ? target.aws.exchanges.splice(0).reduce((sum, { reply = "" }) => sum + reply.length, 0)
+    : 0;
 }
 
 /** Starts a sweep, and gives the milliseconds until `isDone`. */
-async function sweep({ server: { target } }: Deployment, env: Env, isDone: () => boolean | Promise<boolean>): Promise<number> {
+async function sweep(
+  { server: { target } }: Deployment,
+  env: Env,
+  isDone: () => boolean | Promise<boolean>,
+): Promise<number> {
   await target.restart(env);
   const started = performance.now();
   // The binary sweeps as it starts. A function's sweep is over when it answers.
@@ -88,7 +110,12 @@ for (const target of targets("grid", "functions")) {
           times[round % 2].push(performance.now() - started);
         }
         const [few, many] = times.map((each) => quantile(each, 0.5));
-        t.diagnostic(`median ${many.toFixed(1)} ms against ${few.toFixed(1)}; slowest ${times.map((each) => quantile(each, 1).toFixed(0)).reverse().join(" against ")}`);
+        t.diagnostic(
+          `median ${many.toFixed(1)} ms against ${few.toFixed(1)}; slowest ${times
+            .map((each) => quantile(each, 1).toFixed(0))
+            .reverse()
+            .join(" against ")}`,
+        );
         const [less, more] = [small, large].map(takeStoreTraffic);
         if (target === "functions") t.diagnostic(`bytes from the stores: ${more} against ${less}`);
         assert.ok(more <= less * NOISE);
@@ -114,6 +141,8 @@ for (const target of targets("grid", "functions")) {
 
     const noneAttached = async (): Promise<boolean> =>
       !(await server.request("GET", "/admin/workspaces", { query: { limit: "1" } })).json.workspaces[0].attached;
-    await inItsMinute("quits them all", () => sweep(large, { SESSION_IDLE_TIMEOUT: "1" }, () => grid.live.size === 0 && noneAttached()));
+    await inItsMinute("quits them all", () =>
+      sweep(large, { SESSION_IDLE_TIMEOUT: "1" }, () => grid.live.size === 0 && noneAttached()),
+    );
   });
 }

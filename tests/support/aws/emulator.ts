@@ -60,7 +60,10 @@ export class Emulator extends Resource {
   }
 
   isUp(): Promise<boolean> {
-    return fetch(`${this.url}/_localstack/health`).then((reply) => reply.ok, () => false);
+    return fetch(`${this.url}/_localstack/health`).then(
+      (reply) => reply.ok,
+      () => false,
+    );
   }
 
   async request(service: string, route: string, init: RequestInit = {}): Promise<Response> {
@@ -78,8 +81,15 @@ export class Emulator extends Resource {
   /** A new table, as the template declares it, and a new bucket. Gives the variables that name them. */
   async createStores(): Promise<{ RECORDS_TABLE: string; BLOBS_BUCKET: string }> {
     const name = `gridwright-${randomBytes(4).toString("hex")}`;
-    const { BillingMode, AttributeDefinitions, KeySchema, GlobalSecondaryIndexes } = readTemplate().Resources.Records.Properties;
-    await this.call("dynamodb", "CreateTable", { TableName: name, BillingMode, AttributeDefinitions, KeySchema, GlobalSecondaryIndexes });
+    const { BillingMode, AttributeDefinitions, KeySchema, GlobalSecondaryIndexes } =
+      readTemplate().Resources.Records.Properties;
+    await this.call("dynamodb", "CreateTable", {
+      TableName: name,
+      BillingMode,
+      AttributeDefinitions,
+      KeySchema,
+      GlobalSecondaryIndexes,
+    });
     await this.request("s3", `/${name}`, { method: "PUT" });
     return { RECORDS_TABLE: name, BLOBS_BUCKET: name };
   }

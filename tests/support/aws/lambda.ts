@@ -32,11 +32,15 @@ export class Lambda extends Resource {
     this.url = `http://127.0.0.1:${port}`;
     const { HOME, CARGO_HOME, RUSTUP_HOME } = process.env;
     const address = ["--invoke-address", "127.0.0.1", "--invoke-port", String(port)];
-    this.#watch = new Child(awsTool("bin/cargo-lambda"), ["lambda", "watch", "--only-lambda-apis", "--disable-cors", ...address], {
-      cwd: routingProject(),
-      // It runs `cargo metadata`, for which rustup needs its own folders.
-      env: { ...awsEnv(this.url), HOME, CARGO_HOME, RUSTUP_HOME },
-    });
+    this.#watch = new Child(
+      awsTool("bin/cargo-lambda"),
+      ["lambda", "watch", "--only-lambda-apis", "--disable-cors", ...address],
+      {
+        cwd: routingProject(),
+        // It runs `cargo metadata`, for which rustup needs its own folders.
+        env: { ...awsEnv(this.url), HOME, CARGO_HOME, RUSTUP_HOME },
+      },
+    );
   }
 
   /** Starts one more instance of a function. Like Lambda's, it takes one call at a time. */
@@ -70,7 +74,10 @@ export class Lambda extends Resource {
 
 function isListening(port: number): Promise<boolean> {
   const socket = connect(port, "127.0.0.1");
-  return once(socket, "connect").then(() => !!socket.destroy(), () => false);
+  return once(socket, "connect").then(
+    () => !!socket.destroy(),
+    () => false,
+  );
 }
 
 /** cargo-lambda reads names and routes from a Cargo manifest. Making one keeps the template their only source. */
@@ -81,10 +88,16 @@ function routingProject(): string {
     (route) => route.path.replace(/\{(\w+)\+\}/, "{*$1}"),
   );
   const router = [...byPath].map(
-    ([pattern, routes]) => `"${pattern}" = [${routes.map(({ method, name }) => `{ method = "${method}", function = "${name}" }`).join(", ")}]`,
+    ([pattern, routes]) =>
+      `"${pattern}" = [${routes.map(({ method, name }) => `{ method = "${method}", function = "${name}" }`).join(", ")}]`,
   );
   const binaries = FUNCTIONS.map(({ name }) => `[[bin]]\nname = "${name}"\npath = "${name}.rs"`);
-  const manifest = ['[package]\nname = "routes"\nedition = "2024"', ...binaries, "[workspace.metadata.lambda.watch.router]", ...router];
+  const manifest = [
+    '[package]\nname = "routes"\nedition = "2024"',
+    ...binaries,
+    "[workspace.metadata.lambda.watch.router]",
+    ...router,
+  ];
   writeFileSync(path.join(folder, "Cargo.toml"), manifest.join("\n"));
   return folder;
 }

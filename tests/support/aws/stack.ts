@@ -38,9 +38,14 @@ export class Stack extends Resource {
     for (const file of ["index.html", "assets/app.js"]) writeFileSync(path.join(site, file), file);
 
     const architecture = `Architecture=${process.arch === "arm64" ? "arm64" : "x86_64"}`;
-    stack.printed = await stack.run("deploy.py", ["--template", template, "--site", site, architecture], { GRID_URL: gridUrl });
+    stack.printed = await stack.run("deploy.py", ["--template", template, "--site", site, architecture], {
+      GRID_URL: gridUrl,
+    });
     const described = await stack.emulator.request("cloudformation", `/?Action=DescribeStacks&StackName=${NAME}`);
-    for (const [, key, value] of (await described.text()).matchAll(/<OutputKey>(.*?)<\/OutputKey>\s*<OutputValue>(.*?)</g)) stack.outputs[key] = value;
+    for (const [, key, value] of (await described.text()).matchAll(
+      /<OutputKey>(.*?)<\/OutputKey>\s*<OutputValue>(.*?)</g,
+    ))
+      stack.outputs[key] = value;
     stack.url = /MCP URL +(\S+)\/mcp/.exec(stack.printed)?.[1] ?? "";
     assert.ok(stack.url.startsWith(`${stack.emulator.url}/`), stack.printed);
     return stack;
@@ -55,13 +60,18 @@ export class Stack extends Resource {
   }
 
   async secret(output: string): Promise<Json> {
-    return JSON.parse((await this.emulator.call("secretsmanager", "GetSecretValue", { SecretId: this.outputs[output] })).SecretString);
+    return JSON.parse(
+      (await this.emulator.call("secretsmanager", "GetSecretValue", { SecretId: this.outputs[output] })).SecretString,
+    );
   }
 
   /** Writes the operator's settings. Links must name the emulator, where the template names AWS's host. */
   async configure(settings: Env): Promise<void> {
     const SecretString = JSON.stringify({ ...settings, PUBLIC_URL: this.url });
-    await this.emulator.call("secretsmanager", "PutSecretValue", { SecretId: this.outputs.SettingsSecret, SecretString });
+    await this.emulator.call("secretsmanager", "PutSecretValue", {
+      SecretId: this.outputs.SettingsSecret,
+      SecretString,
+    });
   }
 
   async logs(): Promise<string> {
@@ -93,13 +103,24 @@ function trustNewCertificate(folder: string): Env {
   const extensions = ["-addext", "subjectAltName=IP:127.0.0.1", "-addext", "basicConstraints=critical,CA:FALSE"];
   execFileSync(program("openssl"), [...request, ...extensions, "-keyout", key, "-out", cert], { stdio: "pipe" });
   tls.setDefaultCACertificates([readFileSync(cert, "utf8")]);
-  return { MINISTACK_SSL_KEY: key, MINISTACK_SSL_CERT: cert, SSL_CERT_FILE: cert, AWS_CA_BUNDLE: cert, REQUESTS_CA_BUNDLE: cert };
+  return {
+    MINISTACK_SSL_KEY: key,
+    MINISTACK_SSL_CERT: cert,
+    SSL_CERT_FILE: cert,
+    AWS_CA_BUNDLE: cert,
+    REQUESTS_CA_BUNDLE: cert,
+  };
 }
 
 /** Stripped but not compressed, which is quickest. */
 async function zipFunction(name: string, folder: string): Promise<void> {
   mkdirSync(folder, { recursive: true });
-  const run = (command: string, ...args: string[]): Promise<unknown> => promisify(execFile)(command, args, { cwd: folder });
+  const run = (command: string, ...args: string[]): Promise<unknown> =>
+    promisify(execFile)(command, args, { cwd: folder });
   await run(program("strip"), "-o", "bootstrap", path.join(FUNCTION_BINARIES, name));
-  await run(awsTool("sam/bin/python"), "-c", "import zipfile\nwith zipfile.ZipFile('bootstrap.zip', 'w') as file: file.write('bootstrap')");
+  await run(
+    awsTool("sam/bin/python"),
+    "-c",
+    "import zipfile\nwith zipfile.ZipFile('bootstrap.zip', 'w') as file: file.write('bootstrap')",
+  );
 }

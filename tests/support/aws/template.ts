@@ -21,12 +21,15 @@ export interface DeclaredFunction {
 
 const longName = (name: string): string => (name === "Ref" || name === "Condition" ? name : `Fn::${name}`);
 const customTags = [
-  ...["Ref", "Condition", "Sub", "GetAtt"].map(
-    (name): ScalarTag => ({ tag: `!${name}`, resolve: (text) => ({ [longName(name)]: name === "GetAtt" ? text.split(".") : text }) }),
-  ),
-  ...["And", "Equals", "FindInMap", "If", "Join", "Not", "Or", "Split", "Sub"].map(
-    (name): CollectionTag => ({ tag: `!${name}`, collection: "seq", resolve: (list) => ({ [longName(name)]: list.toJSON() }) }),
-  ),
+  ...["Ref", "Condition", "Sub", "GetAtt"].map((name): ScalarTag => ({
+    tag: `!${name}`,
+    resolve: (text) => ({ [longName(name)]: name === "GetAtt" ? text.split(".") : text }),
+  })),
+  ...["And", "Equals", "FindInMap", "If", "Join", "Not", "Or", "Split", "Sub"].map((name): CollectionTag => ({
+    tag: `!${name}`,
+    collection: "seq",
+    resolve: (list) => ({ [longName(name)]: list.toJSON() }),
+  })),
 ];
 
 /** A CloudFormation template, with its short forms spelled out. */
@@ -38,11 +41,13 @@ export function resourcesOfType(template: Json, type: string): [id: string, reso
   return Object.entries<Json>(template.Resources).filter(([, resource]) => resource.Type === type);
 }
 
-export const FUNCTIONS: DeclaredFunction[] = resourcesOfType(readTemplate(), "AWS::Serverless::Function").map(([id, { Properties }]) => ({
-  id,
-  name: path.basename(path.dirname(Properties.CodeUri)),
-  responseMode: Properties.Environment.Variables.RESPONSE_MODE,
-  routes: Object.values<Json>(Properties.Events ?? {})
-    .filter((event) => event.Type === "Api")
-    .map((event) => ({ method: event.Properties.Method, path: event.Properties.Path })),
-}));
+export const FUNCTIONS: DeclaredFunction[] = resourcesOfType(readTemplate(), "AWS::Serverless::Function").map(
+  ([id, { Properties }]) => ({
+    id,
+    name: path.basename(path.dirname(Properties.CodeUri)),
+    responseMode: Properties.Environment.Variables.RESPONSE_MODE,
+    routes: Object.values<Json>(Properties.Events ?? {})
+      .filter((event) => event.Type === "Api")
+      .map((event) => ({ method: event.Properties.Method, path: event.Properties.Path })),
+  }),
+);

@@ -5,7 +5,10 @@ export const isDynamoDb = (sent: Exchange): boolean => String(sent.headers["x-am
 
 /** DynamoDB counts each attribute's name and value. Counting a number's digits errs on the high side. */
 const size = (item: Json = {}): number =>
-  Object.entries<Json>(item).reduce((sum, [name, value]) => sum + name.length + Buffer.byteLength(value.S ?? value.N), 0);
+  Object.entries<Json>(item).reduce(
+    (sum, [name, value]) => sum + name.length + Buffer.byteLength(value.S ?? value.N),
+    0,
+  );
 
 /** What DynamoDB bills for a write: a unit for each KB of the whole item, before or after, whichever is larger. */
 function writeUnits({ headers, body, reply = "{}" }: Exchange): number {
@@ -14,7 +17,9 @@ function writeUnits({ headers, body, reply = "{}" }: Exchange): number {
   if (action !== "UpdateItem") return action === "DeleteItem" ? 1 : 0;
   const { Key, ExpressionAttributeValues } = JSON.parse(body);
   const { Attributes, Item } = JSON.parse(reply);
-  const set = Object.entries(ExpressionAttributeValues).flatMap(([name, value]) => (name === ":expected" ? [] : [[name.slice(1), value]]));
+  const set = Object.entries(ExpressionAttributeValues).flatMap(([name, value]) =>
+    name === ":expected" ? [] : [[name.slice(1), value]],
+  );
   const before = Attributes ?? Item;
   return Math.ceil(Math.max(size(before), size({ ...before, ...Key, ...Object.fromEntries(set) })) / 1024);
 }

@@ -15,13 +15,19 @@ async function chooseEmulator(): Promise<Emulator> {
 
   const env = { ...process.env, LOCALSTACK_PORT: String(await freePort()) };
   const compose = (...args: string[]): number | null =>
-    spawnSync("docker", ["compose", "--file", path.join(ROOT, "infra/local/localstack.yaml"), ...args], { env, stdio: "inherit" }).status;
+    spawnSync("docker", ["compose", "--file", path.join(ROOT, "infra/local/localstack.yaml"), ...args], {
+      env,
+      stdio: "inherit",
+    }).status;
   process.on("exit", () => compose("down"));
   if (compose("up", "--wait") !== 0) throw new Error("LocalStack did not start");
   return new Emulator(`http://127.0.0.1:${env.LOCALSTACK_PORT}`);
 }
 
-const [emulator, GRID_URL] = await Promise.all([chooseEmulator(), process.env.GRID_URL ?? startGrid().then((grid) => grid.url)]);
+const [emulator, GRID_URL] = await Promise.all([
+  chooseEmulator(),
+  process.env.GRID_URL ?? startGrid().then((grid) => grid.url),
+]);
 // The functions keep the emulator's dummy keys, whatever real ones this shell holds.
 const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("AWS_")));
 const settings = { AUTH_TOKEN: randomUUID(), ADMIN_TOKEN: randomUUID(), REAPER_INTERVAL: "60", ...inherited, GRID_URL };
@@ -31,6 +37,7 @@ console.log(`MCP URL      ${target.url}/mcp?workspace=<name>
 AUTH_TOKEN   ${settings.AUTH_TOKEN}
 ADMIN_TOKEN  ${settings.ADMIN_TOKEN}
 Emulator     ${emulator.url}, table and bucket ${target.env.RECORDS_TABLE}`);
-for (const instance of target.lambda.instances) instance.process.stderr?.on("data", (text: string) => process.stderr.write(text));
+for (const instance of target.lambda.instances)
+  instance.process.stderr?.on("data", (text: string) => process.stderr.write(text));
 // Only tests read the recorded traffic.
 setInterval(() => target.aws.exchanges.splice(0), 10_000);

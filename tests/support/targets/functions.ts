@@ -74,7 +74,8 @@ export class FunctionsTarget implements Target {
     for (const name of only) {
       for (let count = 0; count < instances; count++) this.#keepRunning(name, this.#running.signal);
     }
-    if (this.env.REAPER_INTERVAL) this.#schedule(Number(this.env.REAPER_INTERVAL) * 1000, this.#running.signal).catch(() => {});
+    if (this.env.REAPER_INTERVAL)
+      this.#schedule(Number(this.env.REAPER_INTERVAL) * 1000, this.#running.signal).catch(() => {});
   }
 
   /** Lambda replaces an instance that has died. Here one also dies when its caller hangs up, which Lambda would hide. */
