@@ -41,7 +41,7 @@ pub struct Activity {
     /// A tab has opened or closed since the list was last read.
     pub tabs_changed: bool,
     /// The tabs on that list.
-    pub listed_tabs: HashSet<ContextId>,
+    listed_tabs: HashSet<ContextId>,
     /// Tabs that Chrome has announced, which it does a moment before chromedriver lists them.
     pub coming_tabs: HashSet<ContextId>,
     /// The message of each open dialog.
@@ -118,6 +118,12 @@ impl Activity {
         if let Some(latest) = self.navigations.get_mut(context) {
             latest.progress = Progress::Done;
         }
+    }
+
+    pub fn note_listed(&mut self, tabs: HashSet<ContextId>) {
+        self.coming_tabs.retain(|tab| !tabs.contains(tab));
+        self.tabs_changed |= !self.coming_tabs.is_empty();
+        self.listed_tabs = tabs;
     }
 
     /// False for an event that is none of its business.

@@ -3,7 +3,7 @@
 use super::{
     Page,
     sandbox::may_be_replaced,
-    settle::{CAP, Early, Report, STARTING, Settled},
+    settle::{CAP, Early, REPORTING, Report, STARTING, Settled},
 };
 use crate::{
     bidi::{
@@ -15,6 +15,7 @@ use crate::{
 };
 use futures_util::TryFutureExt;
 use serde_json::json;
+use std::time::Instant;
 
 pub(super) fn send_actions(bidi: &Bidi, context: &ContextId, source: Source) -> Sent<()> {
     Box::pin(bidi.send(PerformActions { context, actions: [source] }).map_ok(drop))
@@ -50,9 +51,14 @@ impl Page {
         }
         let (before, report) = (self.clock(), self.report_due(Report::Auto));
         let args = json!({"releases": releases, "cap": CAP.as_millis() as u64, "report": report});
-        match self.ask::<Option<Settled>>(context, "settleOnRelease", args).await {
-            Ok(mut answer) => Ok(answer.value.take().map(|settled| Early(before, answer.with(settled)))),
-            Err(Error::Page(PageFault::Replaced | PageFault::DialogOpen(_))) => Ok(None),
+        let began = Instant::now();
+        match self.ask_within::<Option<Settled>>(CAP + REPORTING, context, "settleOnRelease", args).await {
+            Ok(mut answer) => {
+                Ok(answer.value.take().map(|settled| Early { before, began, answer: answer.with(settled) }))
+            }
+            Err(Error::Page(PageFault::Replaced | PageFault::DialogOpen(_) | PageFault::Unresponsive)) => {
+                Ok(None)
+            }
             Err(other) => Err(other),
         }
     }

@@ -87,7 +87,20 @@ impl Page {
             History::Forward => (1, "forward"),
             History::Reload => {
                 let command = self.link.bidi.send(Reload { context: &tab, wait: "interactive" });
-                return self.arrive(command, since, Report::Head).await;
+                let mut activity = self.link.bidi.activity().subscribe();
+                // Chrome never answers a reload that the site gave no content for.
+                let dropped = async {
+                    let _ =
+                        activity.wait_for(|it| it.navigation(&tab, since) == Some(Progress::Failed)).await;
+                    tokio::time::sleep(STARTING).await;
+                };
+                let ended = async {
+                    tokio::select! {
+                        reply = command => reply.map(drop),
+                        () = dropped => Ok(()),
+                    }
+                };
+                return self.arrive(ended, since, Report::Head).await;
             }
         };
         if self.state.left != Some(Left::Navigating) {

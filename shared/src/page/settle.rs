@@ -25,7 +25,7 @@ pub(super) const STARTING: Duration = Duration::from_millis(300);
 /// The same for a tab or a download.
 const OPENING: Duration = Duration::from_secs(2);
 /// Time for the page to write its report once its own wait has ended.
-const REPORTING: Duration = Duration::from_secs(3);
+pub(super) const REPORTING: Duration = Duration::from_secs(3);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -82,8 +82,13 @@ pub(super) struct Landed {
     head: Option<String>,
 }
 
-/// The acted-in document's first account, and the clock from before it was asked for.
-pub(super) struct Early(pub u64, pub Answer<Settled>);
+/// The acted-in document's first account, when it came with the action itself.
+pub(super) struct Early {
+    /// The clock from before it was asked for.
+    pub before: u64,
+    pub began: Instant,
+    pub answer: Answer<Settled>,
+}
 
 struct Watch {
     since: u64,
@@ -135,8 +140,8 @@ impl Page {
         report: Report,
     ) -> Result<Landed> {
         let (report, early) = (self.report_due(report), self.early.take());
-        let mut watch =
-            Watch { since, deadline: Instant::now() + CAP, report, early, landed: Landed::default() };
+        let deadline = early.as_ref().map_or_else(Instant::now, |early| early.began) + CAP;
+        let mut watch = Watch { since, deadline, report, early, landed: Landed::default() };
         (self.knows_place, self.news.loading, self.state.left) = (false, false, None);
         match self.follow(context, &mut watch).await {
             Ok(()) | Err(Error::Page(PageFault::DialogOpen(_))) => {}
@@ -178,7 +183,7 @@ impl Page {
         let mut staying = None;
         loop {
             let (before, asked) = match watch.early.take() {
-                Some(Early(before, answer)) => {
+                Some(Early { before, answer, .. }) => {
                     self.knows_place = true;
                     (before, Ok(answer))
                 }

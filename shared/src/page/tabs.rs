@@ -81,15 +81,17 @@ impl Page {
         if !self.activity(|activity| activity.tabs_changed) {
             return Ok(false);
         }
-        let started = Instant::now();
+        let (started, mut has_moved) = (Instant::now(), false);
         loop {
-            let open = self.request_tabs().await?.contexts;
-            let is_listed = |coming: &ContextId| open.iter().any(|tab| tab.context == *coming);
-            if self.activity(|activity| activity.coming_tabs.iter().all(is_listed))
-                || started.elapsed() > STARTING
-            {
+            let tabs = self.request_tabs().await?;
+            has_moved |= self.adopt_tabs(tabs.contexts).await?;
+            if self.activity(|activity| activity.coming_tabs.is_empty()) {
+                return Ok(has_moved);
+            }
+            if started.elapsed() > STARTING {
+                // It may never come. `tabs_changed` stays up for one more look.
                 self.link.bidi.activity().send_modify(|activity| activity.coming_tabs.clear());
-                return self.adopt_tabs(open).await;
+                return Ok(has_moved);
             }
             tokio::time::sleep(PAUSE).await;
         }
@@ -97,7 +99,7 @@ impl Page {
 
     pub(super) async fn adopt_tabs(&mut self, open: Vec<ContextInfo>) -> Result<bool> {
         let listed = open.iter().map(|tab| tab.context.clone()).collect();
-        self.link.bidi.activity().send_modify(|activity| activity.listed_tabs = listed);
+        self.link.bidi.activity().send_modify(|activity| activity.note_listed(listed));
         let is_first_look = self.state.tabs.is_empty();
         let next = self.state.tab_among(&open).ok_or(DriverError::Gone)?;
         let closed = self

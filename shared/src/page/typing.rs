@@ -17,6 +17,7 @@ use crate::{
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
+use std::time::Instant;
 
 /// Keys are sent in batches of this many, so that a long text neither outlasts the lease nor runs on past a dialog.
 const BATCH: usize = 200;
@@ -64,7 +65,11 @@ impl Page {
             self.link.permit.act()?;
             answer = self.ask(&context, "write", args).await?;
         }
-        self.early = answer.value.settled.take().map(|settled| Early(since, answer.with(settled)));
+        self.early = answer.value.settled.take().map(|settled| Early {
+            before: since,
+            began: Instant::now(),
+            answer: answer.with(settled),
+        });
         let Written { hit, strokes, mut value, .. } = answer.value;
         self.note_hit(&context, Some(hit)).await?;
         self.state.took_input = true;

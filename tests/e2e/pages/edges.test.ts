@@ -97,6 +97,38 @@ inEachBrowser((stage) => {
     }
   });
 
+  test("a reload that is answered with no content returns", async () => {
+    let visits = 0;
+    await stage.show((_, response) => (visits++ ? response.writeHead(204).end() : "<title>Once</title>"));
+    assert.equal((await stage.call("navigate", { history: "reload" })).title, "Once");
+  });
+
+  test("a field that leaves the page as it is written shows the new page", async () => {
+    const next = site.page("<title>Next</title>");
+    for (const leave of ["form.submit()", `location.href = '${next.url}'`]) {
+      await stage.show(`<form action="${next.url}"><textarea oninput="${leave}"></textarea></form>`);
+      assert.equal((await stage.write("textarea", "go")).title, "Next");
+    }
+  });
+
+  test("a run that ends by answering an earlier step's dialog shows the page as it then is", async () => {
+    await stage.show(`<h1>Orders</h1><p>Tea <button onclick="confirm('Sure?') && parentNode.remove()">Delete</button>`);
+    const steps = [
+      { tool: "interact", args: { action: "click", selector: "button" } },
+      { tool: "dialog", args: {} },
+    ];
+    assert.match((await stage.call("run_flow", { steps })).block, /:\nheading "Orders"$/);
+  });
+
+  test("a banner in the middle of a long list is in the outline's first page", async () => {
+    const banner = `<div style="position: fixed; inset: auto 0 0; height: 60px"><button>Accept</button></div>`;
+    const rows = Array.from({ length: 300 }, (_, n) =>
+      n === 170 ? banner : `<div><a href="/${n}">Item ${n}</a></div>`,
+    );
+    await stage.show(rows.join(""));
+    assert.match((await stage.call("outline")).block, /button "Accept"/);
+  });
+
   test("a link to a site that never answers says loading, and navigate gets away from it", async () => {
     await stage.show(`<a href="${never()}">Stuck</a>`);
     assert.equal((await stage.click("a")).loading, true);

@@ -33,6 +33,8 @@ const RESOURCE_MS = 2000;
 const SHORT_ANIMATION_MS = 1000;
 const RECHECK_MS = 50;
 const RELEASE_MS = 50;
+/** Later than this after its cap, an answer may find that the server has stopped waiting. */
+const LATE_MS = 2000;
 const REVEALING =
   /opacity|visibility|transform|translate|scale|height|width|top|left|right|bottom|display|margin|clip/i;
 
@@ -133,16 +135,19 @@ export async function settle({ cap, report, staying }: Settling): Promise<Settle
 /** Asked for along with the input. Gives nothing if the page does not see that input end. */
 export async function settleOnRelease({
   releases,
-  ...settling
+  cap,
+  report,
 }: Settling & { releases: number }): Promise<Settled | undefined> {
-  const mine = action;
-  const turn = mine.settling;
-  const deadline = performance.now() + RELEASE_MS;
-  while (!mine.arrived && mine.releases < releases && performance.now() < deadline)
-    await until(deadline - performance.now(), onProgress);
-  return mine === action && turn === mine.settling && mine.open && mine.releases >= releases
-    ? settle(settling)
-    : undefined;
+  const [mine, turn, started] = [action, action.settling, performance.now()];
+  const elapsed = (): number => performance.now() - started;
+  while (!mine.arrived && mine.releases < releases && elapsed() < RELEASE_MS)
+    await until(RELEASE_MS - elapsed(), onProgress);
+  if (mine.releases < releases) return undefined;
+  // The guard must see the rest of the press.
+  if (hasMissed()) await nextTask();
+  const landed = hasMissed() || (await quiet(cap));
+  const isAwaited = mine === action && turn === mine.settling && mine.open && elapsed() < cap + LATE_MS;
+  return isAwaited ? conclude(report, landed) : undefined;
 }
 
 /** For a command that has itself acted. It must not wait, since a dialog or a new page would lose its answer. */
@@ -166,7 +171,8 @@ function conclude(report: Settling["report"], landed: boolean): Settled {
   }
   const root = document.documentElement as Element | null;
   if (root && report !== "none" && !missed && settled.failure === undefined) {
-    if (report === "head" || mine.arrived || mine.address !== address()) settled.head = head(root);
+    const isNew = mine.arrived || mine.address !== address() || mine.baseline?.watchOnly;
+    if (report === "head" || isNew) settled.head = head(root);
     else settled.changes = mine.baseline?.changes(mine.written);
   }
   Object.assign(settled, readBack(), { errors: mine.errors.splice(0) });
@@ -175,6 +181,7 @@ function conclude(report: Settling["report"], landed: boolean): Settled {
   mine.requests = [];
   chosen = mine.chooser;
   signal("end");
+  mine.baseline = undefined;
   return settled;
 }
 

@@ -35,9 +35,11 @@ export class Baseline {
   readonly #touched = new Set<Element>();
   readonly #observer: MutationObserver;
   readonly #before = new Map<Node, { entry: Entry; signature: string }>();
+  /** It has nothing to compare with. */
+  readonly watchOnly: boolean;
 
-  /** With `watchOnly`, no changes will be asked for. */
   constructor(onMutation: (record: MutationRecord) => void, watchOnly: boolean) {
+    this.watchOnly = watchOnly;
     this.#observer = new MutationObserver((records) => {
       for (const record of records) {
         onMutation(record);

@@ -1,6 +1,6 @@
 // An outline shows a few dozen controls, and only counts the rest. In a long list, counting needs no walk.
 
-import { VISIBLE } from "../dom.ts";
+import { focused, VISIBLE } from "../dom.ts";
 import { isControl } from "./aria.ts";
 import { isFarRun, RUN } from "./far.ts";
 import { isWords } from "./search.ts";
@@ -8,19 +8,32 @@ import type { Entry } from "./walk.ts";
 
 const LONG_LIST = 4 * RUN;
 /** What may stand in view wherever its row is, or holds controls that this document's markup does not show. */
-const NEEDS_WALK = "dialog,[role$=dialog],[popover],iframe,frame";
+const NEEDS_WALK = "dialog,[role$=dialog],[role=menu],[popover],iframe,frame";
 const NOTABLE =
   "a,button,input,select,textarea,summary,video,audio,dialog,iframe,frame,[role],[contenteditable],[popover]";
 
 /** The visible controls that the markup shows in an element and below it. NaN if the markup cannot tell. */
 function controlsIn(root: Element): number {
   const count = (element: Element): number =>
-    isControl(element) ? +element.checkVisibility(VISIBLE) : element.matches(NEEDS_WALK) ? NaN : 0;
+    !element.checkVisibility(VISIBLE) ? 0 : isControl(element) ? 1 : element.matches(NEEDS_WALK) ? NaN : 0;
   const below = root.querySelectorAll(NOTABLE);
   let total = count(root);
   for (let index = 0, { length } = below; index < length; index++) total += count(below[index] as Element);
   return total;
 }
+
+/** Something pinned to the view can belong to a row that is far from it. It sits at an edge or in the middle. */
+function prominent(): Element[] {
+  const spots = [0.03, 0.5, 0.97];
+  const hits = spots.flatMap((x) => spots.map((y) => document.elementFromPoint(innerWidth * x, innerHeight * y)));
+  return [focused(), ...hits].filter((element) => !!element);
+}
+
+const liesIn = (first: Element, last: Element, element: Element): boolean =>
+  first === element || last.contains(element) || (isBefore(first, element) && isBefore(element, last));
+
+const isBefore = (a: Element, b: Element): boolean =>
+  !!(a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING);
 
 const listed = (entries: Entry[]): number =>
   entries.filter((entry) => !isWords(entry) && entry.kind !== "frame").length;
@@ -44,10 +57,12 @@ export class Tally {
     if (length < LONG_LIST) return false;
     let [found, inWalkedRows, markupTells] = [listed(entries), 0, true];
     let inAllRows = NaN;
+    const inView = prominent();
     for (let start = 0; start < length; start += RUN) {
       const end = Math.min(start + RUN, length);
-      const isSpare = start > 0 && markupTells && found >= this.#shown;
-      if (isSpare && isFarRun(children[start] as Element, children[end - 1] as Element)) {
+      const [first, last] = [children[start], children[end - 1]] as [Element, Element];
+      const isSpare = inWalkedRows > 0 && markupTells && found >= this.#shown;
+      if (isSpare && isFarRun(first, last) && !inView.some((element) => liesIn(first, last, element))) {
         if (Number.isNaN(inAllRows)) inAllRows = controlsIn(list);
         markupTells = !Number.isNaN(inAllRows);
         if (markupTells) continue;
