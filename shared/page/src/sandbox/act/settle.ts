@@ -138,7 +138,7 @@ export async function settleOnRelease({
   cap,
   report,
 }: Settling & { releases: number }): Promise<Settled | undefined> {
-  const [mine, turn, started] = [action, action.settling, performance.now()];
+  const [mine, started] = [action, performance.now()];
   const elapsed = (): number => performance.now() - started;
   while (!mine.arrived && mine.releases < releases && elapsed() < RELEASE_MS)
     await until(RELEASE_MS - elapsed(), onProgress);
@@ -146,7 +146,8 @@ export async function settleOnRelease({
   // The guard must see the rest of the press.
   if (hasMissed()) await nextTask();
   const landed = hasMissed() || (await quiet(cap));
-  const isAwaited = mine === action && turn === mine.settling && mine.open && elapsed() < cap + LATE_MS;
+  // The server gives this up at a dialog, which the input may have raised before this began.
+  const isAwaited = mine === action && mine.settling === 0 && mine.open && elapsed() < cap + LATE_MS;
   return isAwaited ? conclude(report, landed) : undefined;
 }
 
