@@ -13,9 +13,13 @@ AWS_PYTHON := "$(AWS_TOOLS)/sam/bin/python" -B
 # The end-to-end files that `test` runs a second time, against the functions with streaming on.
 FUNCTION_TESTS ?= 'e2e/pages/*.test.ts' e2e/core/sign-in.test.ts e2e/core/ending.test.ts \
 	e2e/signin/hibernation.test.ts e2e/flows/replay.test.ts
+# The files that `test-functions-rest` runs. They would take `test` past its time.
+OTHER_FUNCTION_TESTS := $(foreach name,capabilities files input leases mcp naming no-browser open races reaper reopen settings,e2e/core/$(name).test.ts) \
+	e2e/signin/typing.test.ts e2e/signin/site-data.test.ts e2e/flows/library.test.ts e2e/flows/run.test.ts \
+	'e2e/admin/*.test.ts' e2e/access/keys.test.ts
 SUITES += test-functions
 
-.PHONY: deploy smoke dev-aws test-functions zips sam
+.PHONY: deploy smoke dev-aws test-functions test-functions-rest zips sam
 
 deploy: sam
 	@$(AWS_PYTHON) infra/aws/deploy.py --check --stack $(STACK) $(PARAMETERS)
@@ -31,6 +35,9 @@ dev-aws: tools build
 
 test-functions:
 	cd tests && GRIDWRIGHT_TARGET=functions $(NODE_TEST) --test-skip-pattern='local drivers|over stdio' $(FUNCTION_TESTS)
+
+test-functions-rest:
+	@$(MAKE) test-functions FUNCTION_TESTS="$(OTHER_FUNCTION_TESTS)"
 
 sam:
 	@$(INSTALL) python

@@ -50,6 +50,7 @@ export async function run(): Promise<string> {
     ["Script", "execute_script", { script: "if (clicks < 1) throw new Error('the click was lost')" }],
     ["Screenshot", "screenshot", {}],
     ["End the browser", "end_browser", {}],
+    ["End it again: the store, and no browser", "end_browser", {}],
   ];
   const costs = calls.map((): Cost[] => []);
   for (let round = 0; round <= ROUNDS; round++) {
