@@ -50,6 +50,6 @@ const outputs = {
   "storage.js": await bundle("storage.ts"),
   "call.js": await bundle("call.ts"),
   // The server puts the caller's script in place of the marker, outside the scope of our own names.
-  "script.js": `function(params){return(${await bundle("script/main.ts")})(async function(){/*SCRIPT*/\n},arguments[1],arguments[2])}`,
+  "script.js": `function(params){params??={};return(${await bundle("script/main.ts")})(async function(){/*SCRIPT*/\n},arguments[1],arguments[2])}`,
 };
 for (const [name, code] of Object.entries(outputs)) await writeFile(join(process.argv[2] ?? ".", name), code);

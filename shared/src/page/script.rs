@@ -44,10 +44,12 @@ impl Page {
         let (context, seconds) = (self.scope(), self.link.held.script_timeout);
         let is_watched = self.admit_script(&context).await?;
         self.link.permit.act()?;
+        // chromedriver takes a round trip to the page to build an object, even an empty one.
+        let params = Some(&self.params).filter(|params| !params.is_empty());
         let function = RUNNER.replacen(MARKER, body, 1);
         let command = self.link.bidi.send(CallFunction {
             function_declaration: &function,
-            arguments: [json!(self.params), json!(acts), json!(document)].map(LocalValue::from).into(),
+            arguments: [json!(params), json!(acts), json!(document)].map(LocalValue::from).into(),
             target: Target { context: &context, sandbox: None },
             await_promise: true,
         });
