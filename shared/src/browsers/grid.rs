@@ -52,7 +52,12 @@ struct Download {
 
 impl Grid {
     pub fn new(url: Url, open_timeout: Duration, connections: Connections) -> Result<Self> {
-        let driver = Driver::new(webdriver::client(connections, url.scheme() == "https")?, url);
+        let needs_tls = url.scheme() == "https";
+        let mut driver = Driver::new(webdriver::client(connections, needs_tls)?, url);
+        if connections == Connections::Kept {
+            // A connection on which a socket was refused may be closed unannounced, so no command must reuse it.
+            driver = driver.with_socket_client(webdriver::client(Connections::PerCall, needs_tls)?);
+        }
         Ok(Self {
             home: token::fingerprint(&driver.base().origin().ascii_serialization()),
             driver,

@@ -75,6 +75,7 @@ pub fn client(connections: Connections, needs_tls: bool) -> Result<Client> {
 #[derive(Clone)]
 pub struct Driver {
     client: Client,
+    socket_client: Client,
     base: Url,
     credentials: Option<(String, String)>,
 }
@@ -97,7 +98,11 @@ impl Driver {
         let credentials = (!base.username().is_empty())
             .then(|| (decode_segment(base.username()), decode_segment(base.password().unwrap_or_default())));
         let _ = (base.set_username(""), base.set_password(None));
-        Self { client, base, credentials }
+        Self { socket_client: client.clone(), client, base, credentials }
+    }
+
+    pub fn with_socket_client(self, socket_client: Client) -> Self {
+        Self { socket_client, ..self }
     }
 
     pub fn base(&self) -> &Url {
@@ -128,7 +133,10 @@ impl Driver {
     }
 
     pub fn request(&self, method: Method, url: String) -> RequestBuilder {
-        let request = self.client.request(method, url);
+        self.authorized(self.client.request(method, url))
+    }
+
+    fn authorized(&self, request: RequestBuilder) -> RequestBuilder {
         match &self.credentials {
             Some((user, password)) => request.basic_auth(user, Some(password)),
             None => request,
@@ -208,7 +216,7 @@ impl Session {
     }
 
     pub fn socket_request(&self) -> RequestBuilder {
-        self.driver.request(Method::GET, self.socket.clone())
+        self.driver.authorized(self.driver.socket_client.get(&self.socket))
     }
 
     pub async fn command<T: DeserializeOwned>(

@@ -71,7 +71,10 @@ pub async fn sweep(app: &Arc<App>) -> Result<Swept> {
             Ok(Verdict::Reaped) => &mut swept.reaped,
             Ok(Verdict::Lost) => &mut swept.lost,
             Ok(Verdict::Spared) | Err(Error::Busy(_)) => &mut swept.spared,
-            Err(_) => &mut swept.failed,
+            Err(error) => {
+                tracing::warn!(code = error.code(), "a browser could not be tended");
+                &mut swept.failed
+            }
         } += 1;
     }
     if let Err(error) = site_data::purge(app).await {
