@@ -1,6 +1,6 @@
 // Generated requests pass through here, so that none can send a browser anywhere or run anything of its own making.
 
-import type { Random } from "../load/random.ts";
+import type { Random } from "../support/stress/random.ts";
 import { type Json, tryParse } from "../support/index.ts";
 
 const SCRIPTS = [

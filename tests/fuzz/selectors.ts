@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Random } from "../load/random.ts";
-import { option, quantile, Tally } from "../load/run.ts";
+import { Random } from "../support/stress/random.ts";
+import { option, quantile, Tally } from "../support/stress/run.ts";
 import { kept } from "../support/hooks.ts";
 import { BROWSERS, Server, Site } from "../support/index.ts";
 import { fenced, PAGE } from "./fenced.ts";

@@ -16,7 +16,7 @@ import {
   startGrid,
 } from "../../support/index.ts";
 import type { FunctionsTarget } from "../../support/targets/functions.ts";
-import type { Random } from "../random.ts";
+import type { Random } from "../../support/stress/random.ts";
 import { Relay } from "../relay.ts";
 
 /** Seconds. Short, so that the run can wait for the reaper and the Grid to clear up. */

@@ -2,7 +2,7 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Args, BrowserName, HttpAgent, Json, McpAgent, Reply, Server, Site } from "../../support/index.ts";
-import type { Random } from "../random.ts";
+import type { Random } from "../../support/stress/random.ts";
 import { type Ledger, outcomeOf } from "./ledger.ts";
 
 /** Each click takes the next button, so that the site can tell which call a click came from. */

@@ -1,7 +1,7 @@
 // What callers were told, held against what the pages and the stores show.
 
 import type { HttpAgent, Json, Reply } from "../../support/index.ts";
-import { Tally } from "../run.ts";
+import { Tally } from "../../support/stress/run.ts";
 
 /** No reply came: the server died, or the caller gave up. */
 const NO_REPLY = "no_reply";

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { kept } from "../../support/hooks.ts";
 import { type Env, type HttpAgent, Server, Site, startGrid, until } from "../../support/index.ts";
 import { FunctionsTarget } from "../../support/targets/functions.ts";
-import { machine, option, quantile, targets } from "../run.ts";
+import { machine, option, quantile, targets } from "../../support/stress/run.ts";
 import { SimulatedGrid, simulatedId } from "./simulated-grid.ts";
 import { stock } from "./stock.ts";
 
