@@ -156,7 +156,7 @@ test("the tab waits for its row, and one that never opened has no Grid session",
   await expect(card(page, "Workspace")).toBeHidden();
   arrival.resolve(undefined);
 
-  await expect(pills(page)).toHaveText(["never opened"]);
+  await expect(pills(page)).toHaveText(["no browser"]);
   await expect(card(page, "Workspace")).toBeVisible();
   await expect(card(page, "Grid session")).toBeHidden();
   await tab(page, "Activity").click();
@@ -170,6 +170,6 @@ test("the All view lists a workspace that holds only a flow", async ({ page, ser
   await page.getByRole("searchbox").fill("only-flows");
   await expect(page.getByRole("heading", { name: "No workspace matches" })).toBeVisible();
   await button(page, "All").click();
-  await expect(pills(page.getByRole("row", { name: "only-flows" }))).toHaveText(["never opened"]);
+  await expect(pills(page.getByRole("row", { name: "only-flows" }))).toHaveText(["no browser"]);
   await expectAccessible(page);
 });

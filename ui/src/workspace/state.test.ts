@@ -10,7 +10,7 @@ test.each<[Partial<Row>, string[]]>([
   [{ live: null }, ["unknown"]],
   [{ live: false }, ["reaped"]],
   [{ ...idle, ended: { at: 1, by: "admin" }, recording: true }, ["ended"]],
-  [{ ...idle, started: null, ran: null }, ["never opened"]],
+  [{ ...idle, started: null, ran: null }, ["no browser"]],
   [{ ...idle, running: "open_session" }, ["opening"]],
   [{ help: "Stuck", headless: true }, ["live", "asking for help", "headless"]],
   [{ help: "Stuck", control: "pending" }, ["live", "control pending"]],

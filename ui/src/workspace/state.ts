@@ -18,7 +18,7 @@ function browserState(row: Row): State {
   if (row.ended) return { label: "ended", tone: "plain" };
   if (isGone(row)) return { label: "reaped", tone: "plain" };
   if (row.attached) return { label: "unknown", tone: "warn" };
-  return { label: row.started || row.ran ? "no browser" : "never opened", tone: "plain" };
+  return { label: "no browser", tone: "plain" };
 }
 
 /** A workspace's pills: its browser's state, then whatever else an operator should see at a glance. */
