@@ -56,6 +56,10 @@ impl Spares {
 
     /// Orders the kind of browser that this data folder last opened. One that never has gets none.
     pub async fn guess_first(&self, config: &Config) -> Option<()> {
+        // The guess names no version, so no open would take it.
+        if config.session.version.is_some() {
+            return None;
+        }
         let Habit { browser, headless } = serde_json::from_slice(&fs::read(&self.habit_file).ok()?).ok()?;
         let options = Options {
             browser,
