@@ -110,7 +110,7 @@ async fn list(chosen: Chosen) -> Result<Json<Value>> {
 }
 
 async fn read(Chosen { library, name, .. }: Chosen) -> Result<Json<Value>> {
-    Ok(Json(json!({"name": name, "yaml": library.text(&name).await?})))
+    Ok(Json(json!({"name": name, "yaml": library.text(&name).await?.0})))
 }
 
 async fn check(body: Body) -> Result<Json<Value>> {
@@ -143,7 +143,7 @@ async fn delete(chosen: Chosen) -> Result<Json<Value>> {
 /// A global flow's scripts may read secrets, so `yaml` lets the operator move only the text that they have read.
 async fn move_to_global(State(app): State<Arc<App>>, chosen: Chosen, body: Body) -> Result<Json<Value>> {
     let Chosen { library, name, .. } = &chosen;
-    let (sent, yaml) = (Sent::read(body).await?, library.text(name).await?);
+    let (sent, (yaml, listed)) = (Sent::read(body).await?, library.text(name).await?);
     if sent.yaml.as_ref().is_some_and(|read| *read != yaml) {
         return Err(Error::FlowConflict(format!(
             "the flow {name} has changed since you read it: read it again"
@@ -152,6 +152,6 @@ async fn move_to_global(State(app): State<Arc<App>>, chosen: Chosen, body: Body)
     let flow = Flow::from_yaml(&yaml)??;
     let replaced = Library::global(&app).save(name, yaml, &flow, sent.namesake(Namesake::Refuse)).await?;
     chosen.log("move_to_global");
-    library.delete(name).await?;
+    library.delete_as_read(&listed).await?;
     Ok(Json(json!({"name": name, "replaced": replaced})))
 }

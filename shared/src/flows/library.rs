@@ -128,6 +128,15 @@ impl Library {
         self.change(|index| Ok(index.flows.remove(name))).await
     }
 
+    /// Spares a flow that has been saved again since `read` was listed.
+    pub async fn delete_as_read(&self, read: &Listed) -> Result<bool> {
+        let is_as_read = |entry: &Entry| entry.blob == read.entry.blob;
+        self.change(|Index { flows }| {
+            Ok(flows.get(&read.name).is_some_and(is_as_read).then(|| flows.remove(&read.name)).flatten())
+        })
+        .await
+    }
+
     /// For a workspace that is being deleted.
     pub async fn clear(&self) -> Result<()> {
         self.app.records.delete(&self.key, Condition::Always).await?;
@@ -138,8 +147,8 @@ impl Library {
         list(std::slice::from_ref(self)).await
     }
 
-    pub async fn text(&self, name: &str) -> Result<String> {
-        Ok(text_from(std::slice::from_ref(self), name).await?.0)
+    pub async fn text(&self, name: &str) -> Result<(String, Listed)> {
+        text_from(std::slice::from_ref(self), name).await
     }
 
     /// Applies `edit` as one write, then removes the text of the entry that it took out.
@@ -182,8 +191,8 @@ impl Workspace {
         list(&self.libraries()).await
     }
 
-    /// The text of the flow that `name` means here, and whether that is a global one.
-    pub async fn flow_text(&self, name: &str) -> Result<(String, bool)> {
+    /// The flow that `name` means here.
+    pub async fn flow_text(&self, name: &str) -> Result<(String, Listed)> {
         text_from(&self.libraries(), name).await
     }
 
@@ -211,13 +220,13 @@ async fn list(libraries: &[Library]) -> Result<Vec<Listed>> {
     Ok(listed)
 }
 
-async fn text_from(libraries: &[Library], name: &str) -> Result<(String, bool)> {
+async fn text_from(libraries: &[Library], name: &str) -> Result<(String, Listed)> {
     for _ in 0..READ_ATTEMPTS {
         let flows = list(libraries).await?;
         let flow = flows.iter().find(|flow| flow.name == name).ok_or_else(|| not_found(name, &flows))?;
         for library in libraries.iter().filter(|library| library.is_global() == flow.is_global) {
             if let Some(bytes) = library.app.blobs.get(&library.blob_key(&flow.entry)).await? {
-                return Ok((String::from_utf8_lossy(&bytes).into_owned(), flow.is_global));
+                return Ok((String::from_utf8_lossy(&bytes).into_owned(), flow.clone()));
             }
         }
     }

@@ -48,7 +48,7 @@ async fn list(call: &Call, parameters: &Parameters) -> Result<Document> {
 
 async fn read(call: &Call, parameters: &Parameters) -> Result<Document> {
     let name = parameter(parameters, "name");
-    let (yaml, is_global) = call.workspace()?.flow_text(name).await?;
+    let (yaml, Listed { is_global, .. }) = call.workspace()?.flow_text(name).await?;
     let mut shown = to_object(json!({"name": name, "global": is_global}));
     // A text that no longer passes the checks must still be readable, or it could not be mended.
     match (parameter(parameters, "format"), Flow::from_yaml(&yaml)?) {

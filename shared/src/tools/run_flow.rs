@@ -61,8 +61,8 @@ impl ServerTool for RunFlow {
         let (workspace, params) = (call.workspace()?, args.params.unwrap_or_default());
         let (flow, is_global, detail) = match (&args.name, args.steps, args.yaml) {
             (Some(name), None, None) => {
-                let (yaml, is_global) = call.in_store(workspace.flow_text(name)).await?;
-                (Flow::from_yaml(&yaml)??, is_global, Detail::Marked)
+                let (yaml, listed) = call.in_store(workspace.flow_text(name)).await?;
+                (Flow::from_yaml(&yaml)??, listed.is_global, Detail::Marked)
             }
             (None, None, Some(yaml)) => (Flow::from_yaml(&yaml)??, false, Detail::Marked),
             (None, Some(steps), None) => {

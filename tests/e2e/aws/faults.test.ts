@@ -178,3 +178,18 @@ test("an open that the Grid refuses, or never answers, is a 503 and is asked for
     assert.deepEqual([refusal.status, refusal.code, server.asked().length], [503, code, before + 1], refusal.error);
   }
 });
+
+test("a flow that is saved again while it moves to global keeps its new text", async () => {
+  const agent = server.http();
+  const save = (description: string) =>
+    agent.call("save_flow", { name: "moved", yaml: `{description: ${description}, steps: [{tool: outline}]}` });
+  await save("first");
+  const [copy, saved] = [/^PUT .*\/flows\/global\//, Promise.withResolvers()];
+  aws.inject(copy, { slow: saved.promise }, 1);
+  const moving = server.request("POST", `/admin/workspaces/${agent.workspace}/flows/moved/global`, { body: {} });
+  await until("the copy had begun", () => aws.seen(copy).length > 0);
+  saved.resolve(await save("second"));
+  assert.ok((await moving).ok);
+  const described = async (reader: HttpAgent) => (await reader.request("GET", "/flows/moved")).json.description;
+  assert.deepEqual([await described(agent), await described(server.http())], ["second", "first"]);
+});
