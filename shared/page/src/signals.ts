@@ -25,6 +25,8 @@ export type Signal =
   | "was-scripted"
   | "tab"
   | "download"
+  /** A request of the action's was answered with an error status. */
+  | "refused"
   | "error";
 
 /** Dispatched on a field. The page's world cancels it when nothing there listens for such events. */

@@ -70,6 +70,14 @@ impl Scrubber {
         self.known().changed(&text).unwrap_or(text)
     }
 
+    pub fn file_name(&self, name: &str) -> String {
+        // A placeholder holds a slash, which would start the name anew.
+        let flat = |scrubbed: String| scrubbed.replace(['/', ':'], "-");
+        let name = self.known().changed(name).map_or_else(|| name.into(), flat);
+        let typed = self.typed().filter(|_| name.contains(['_', ' ']));
+        typed.and_then(|typed| typed.redactor.redact_file_name(&name)).map_or(name, flat)
+    }
+
     /// For a text file, which may not all be UTF-8.
     pub fn bytes(&self, bytes: Bytes) -> Bytes {
         let Some(typed) = self.typed() else { return bytes };

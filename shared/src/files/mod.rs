@@ -69,10 +69,7 @@ impl Files {
     pub async fn save(&self, folder: Folder, name: &str, bytes: Bytes) -> Result<FileEntry> {
         check_size(bytes.len() as u64)?;
         self.scrubber.load(&self.workspace).await?;
-        let scrubbed = self.scrubber.text(name.into());
-        // A placeholder holds a slash, which would start the name anew.
-        let name = if scrubbed == name { scrubbed } else { scrubbed.replace(['/', ':'], "-") };
-        let first = FileId { folder, name: clean_name(&name) };
+        let first = FileId { folder, name: clean_name(&self.scrubber.file_name(name)) };
         // A site chooses the name, so text is known by its bytes too.
         let holds_text = is_text(&first.content_type()) || str::from_utf8(&bytes).is_ok();
         let bytes = if holds_text { self.scrubber.bytes(bytes) } else { bytes };

@@ -7,8 +7,11 @@ import { currentCodes, forbidTraces, MARK, PASSWORD, secret, SEED, TRACES } from
 
 const shop = await kept(Site.start());
 const foreign = await kept(Site.start({ host: "localhost" }));
+/** Values that only our own cuts and marks could spoil. */
+const AWKWARD = { query: "Zq7hquery?2Xk9", fragment: "Zq7hpart#2Xk9", lines: "Zq7hone\ntwo\n\n2Xk9" };
 const SECRETS_DIRS = secretsFolder({
   shop: { password: `${PASSWORD}\n`, otp: `otpauth://totp/Shop?secret=${SEED}\n`, _allowed_urls: `${shop.origin}\n` },
+  awkward: { ...AWKWARD, _allowed_urls: shop.origin },
   unbound: { password: PASSWORD },
 });
 const server = await kept(Server.start({ env: { SECRETS_DIRS } }));
@@ -111,6 +114,51 @@ describe("secrets", { concurrency: true }, () => {
         assert.ok((await agent.call("extract", { selector: "#long", offset: 4 })).text.startsWith(`xxx${MARK}`));
         await agent.call("interact", { action: "click", selector: { css: "button" } });
         await agent.call("dialog", { action: "dismiss" });
+      });
+
+      test("the first sign-in in a frame is not cut through in its parent's error", async () => {
+        await using fresh = server.http();
+        const form = shop.page(`<form onsubmit="parent.refuse(pw.value); return false">${FIELD}</form>`);
+        const page = shop.page(`<iframe src="${form.url}"></iframe>
+          <script>refuse = (value) => setTimeout(() => { throw new Error(".".repeat(135) + value) })</script>`);
+        await fresh.open({ browser, url: page.url });
+        const selector = ref(await fresh.call("outline"), '"Password"');
+        const typed = await fresh.call("write", { selector, secret: secret(), submit: true });
+        assert.ok(typed.page.errors[0].endsWith(`.${MARK}…`), typed.page.errors);
+      });
+
+      test("it is whole in a refused request's path, which is shown without its query", async () => {
+        const page = shop.page(`<input id="pw" oninput="fetch('/no/' + value); const request = new XMLHttpRequest();
+          request.open('GET', '/nor/' + value); request.send()">`);
+        for (const key of ["query", "fragment"]) {
+          await agent.call("navigate", { url: page.url });
+          const { errors } = (await type({ secret: secret(key, "awkward") })).page;
+          const expected = ["no", "nor"].map((path) => `404 from ${shop.origin}/${path}/[secret:awkward/${key}]`);
+          assert.deepEqual(errors.sort(), expected);
+        }
+      });
+
+      test("its lines are found in Markdown's lists and quotes", async () => {
+        const page = shop.page(`<textarea id="pw" oninput="a.textContent = b.textContent = value"></textarea>
+          <ol><li><pre id="a"></pre></ol><blockquote><pre id="b"></pre></blockquote>`);
+        await type({ url: page.url, secret: secret("lines", "awkward") });
+        const { text } = await agent.call("extract", { format: "markdown" });
+        assert.equal(text.split("[secret:awkward/lines]").length, 3, text);
+      });
+
+      test("it is whole beside a control that is named like its end, and in a download's name", async () => {
+        const page = shop.page(`<input id="pw" type="password"><p><button>9</button> <span id="out"></span></p>
+          <p><button>9</button></p><a id="plain">Plain</a> <a id="escaped">Escaped</a><script>pw.oninput = () => {
+            out.textContent = pw.value;
+            plain.href = escaped.href = URL.createObjectURL(new Blob(["data"]));
+            [plain.download, escaped.download] = ["a " + pw.value + ".txt", "b " + encodeURIComponent(pw.value) + ".txt"];
+          }</script>`);
+        await type({ url: page.url });
+        assert.ok((await agent.call("outline")).elements.some(({ near }: Json) => near === `9 ${MARK}`));
+        for (const [selector, start] of Object.entries({ "#plain": "a", "#escaped": "b" })) {
+          const { downloads } = await agent.call("interact", { action: "click", selector });
+          assert.equal(downloads[0].name, `${start} [secret-shop-password].txt`);
+        }
       });
 
       test("a code fills a row of boxes, and a short field gets nothing", async () => {

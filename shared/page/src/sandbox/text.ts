@@ -38,8 +38,16 @@ export function cut(text: string, start: number, end: number): string {
 /** What the agent will see of a text that may have been cut. */
 export const shown = (text: string): string => text.replace(/\uFDD2[^\uFDD3]*\uFDD3/g, "");
 
-export function clip(text: string, length: number): string {
+/** A text that is to be shown only up to `end`. The rest is kept, since `end` may fall inside a secret. */
+export interface Opening {
+  text: string;
+  end: number;
+}
+
+export const opening = ({ text, end }: Opening): string => text.slice(0, end);
+
+export function clip(text: string, length: number, end = text.length): string {
   // A text that starts with a cut is clipped after it.
   const limit = length + (text.startsWith("…\uFDD2") ? text.indexOf("\uFDD3") : 0);
-  return text.length <= limit ? text : `${cut(text, 0, boundary(text, limit - 1))}…`;
+  return end <= limit ? cut(text, 0, end) : `${cut(text, 0, boundary(text, limit - 1))}…`;
 }

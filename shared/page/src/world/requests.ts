@@ -16,9 +16,11 @@ function land(work: Work): void {
   finish(work);
 }
 
-function reportStatus(work: Work, status: number, url: string): void {
-  // A query can hold a token.
-  if (status >= 400 && counts(work)) signal("error", `${status} from ${url.split("?")[0]}`);
+/** A response's URL has lost its fragment, which may hold the end of a secret. */
+function reportStatus(work: Work, status: number, url: string, requested: unknown): void {
+  if (status < 400 || !counts(work)) return;
+  const [fragment] = /#.*/s.exec(requested instanceof Request ? requested.url : `${requested}`) ?? [""];
+  signal("refused", `${status} from ${url}${fragment}`);
 }
 
 /** Returns a new promise, so that a rejection nobody handles is still reported as unhandled. */
@@ -38,10 +40,10 @@ function follow<T>(promise: Promise<T>, work: Work, inspect?: (value: T) => void
 }
 
 function trackFetch(): void {
-  wrap(window, "fetch", (proceed) => {
+  wrap(window, "fetch", (proceed, args) => {
     const response: Promise<Response> = proceed();
     const work = start(REQUEST_COST);
-    return follow(response, work, ({ status, url }) => reportStatus(work, status, url));
+    return follow(response, work, ({ status, url }) => reportStatus(work, status, url, args[0]));
   });
   for (const read of ["json", "text", "blob", "arrayBuffer", "formData"] as const) {
     wrap(Response.prototype, read, (proceed) => follow(proceed(), start(REQUEST_COST)));
@@ -50,6 +52,11 @@ function trackFetch(): void {
 }
 
 function trackXhr(): void {
+  const requested = new WeakMap<XMLHttpRequest, unknown>();
+  wrap(XMLHttpRequest.prototype, "open", (proceed, args, request: XMLHttpRequest) => {
+    proceed();
+    requested.set(request, args[1]);
+  });
   wrap(XMLHttpRequest.prototype, "send", (proceed, _, request: XMLHttpRequest) => {
     proceed();
     if (request.readyState === request.DONE) return;
@@ -64,7 +71,7 @@ function trackXhr(): void {
     on("load", () => resume(work));
     on("loadend", () => {
       listening.abort();
-      reportStatus(work, request.status, request.responseURL);
+      reportStatus(work, request.status, request.responseURL, requested.get(request));
       finish(work);
     });
   });

@@ -56,6 +56,15 @@ pub fn of(value: &str) -> BTreeSet<Form> {
     forms
 }
 
+/// Browsers put `_` or a space for what a file's name cannot hold, each in its own way, so all these are made alike.
+pub fn blur(name: &str) -> String {
+    name.replace(|each: char| each.is_control() || "_\"%*/:<>?\\|~".contains(each), " ")
+}
+
+pub fn in_file_name(value: &str) -> [String; 2] {
+    [blur(value), blur(&utf8_percent_encode(value, URI_COMPONENT).to_string())]
+}
+
 /// The characters that depend on `bytes` alone when they start at `offset` in a group of three, in both alphabets.
 fn base64(bytes: &[u8], offset: usize) -> Vec<Form> {
     let (first_bit, end_bit) = (offset * 8, (offset + bytes.len()) * 8);

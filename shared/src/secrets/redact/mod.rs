@@ -18,10 +18,13 @@ const CUT_OFF: [char; 2] = ['\u{fdd2}', '\u{fdd3}'];
 /// twice the longest secret.
 const MOST_ESCAPED: usize = 32;
 const MAX_MARGIN: usize = 16 << 10;
+/// The widest line break, with its indent, that is followed inside a value.
+const MAX_GAP: usize = 256;
 
 pub struct Redactor {
     /// Forms by their first character, each with the index of its placeholder.
     forms: BTreeMap<char, Vec<(Form, usize)>>,
+    values: Vec<String>,
     placeholders: Vec<String>,
     /// A bit for each pair of bytes with which a match can start, so that most text costs one look-up a byte.
     starts: Vec<u64>,
@@ -34,17 +37,24 @@ struct Found {
 
 impl Redactor {
     pub fn new<'a>(values: impl IntoIterator<Item = (&'a str, String)>) -> Self {
-        let mut redactor = Self { forms: BTreeMap::new(), placeholders: Vec::new(), starts: vec![0; 1024] };
+        let mut redactor = Self {
+            forms: BTreeMap::new(),
+            values: Vec::new(),
+            placeholders: Vec::new(),
+            starts: vec![0; 1024],
+        };
         for (index, (value, placeholder)) in values.into_iter().enumerate() {
             // A placeholder stands for itself, so that text can be scrubbed twice even if a value is "secret".
             for form in forms::of(value).into_iter().chain([Form::plain(placeholder.clone())]) {
                 let Some(first) = form.text.chars().next() else { continue };
                 match *form.text.as_bytes() {
+                    [first, b' ', ..] => redactor.allow_starts(first, LEADS.into_iter().chain(*b" \t\r\n")),
                     [first, second, ..] => redactor.allow_starts(first, LEADS.into_iter().chain([second])),
                     _ => redactor.allow_starts(first as u8, 0..=255),
                 }
                 redactor.forms.entry(first).or_default().push((form, index));
             }
+            redactor.values.push(value.into());
             redactor.placeholders.push(placeholder);
         }
         LEADS.into_iter().for_each(|lead| redactor.allow_starts(lead, 0..=255));
@@ -56,6 +66,17 @@ impl Redactor {
             [] => text.into(),
             found => self.rewrite(text, found, 0..text.len()).into(),
         }
+    }
+
+    /// For a name that a browser has made fit for a file. None if it holds no value.
+    pub fn redact_file_name(&self, name: &str) -> Option<String> {
+        let blurred: Vec<(String, &String)> = (self.values.iter().zip(&self.placeholders))
+            .flat_map(|(value, placeholder)| forms::in_file_name(value).map(|form| (form, placeholder)))
+            .collect();
+        let redactor =
+            Self::new(blurred.iter().map(|(form, placeholder)| (form.as_str(), (*placeholder).clone())));
+        let name = forms::blur(name);
+        Some(redactor.redact(&name).into_owned()).filter(|redacted| *redacted != name)
     }
 
     /// How much text from each side of a cut is needed to recognise a value that the cut goes through.
@@ -140,19 +161,34 @@ fn start_bit(first: u8, second: u8) -> (usize, u64) {
 /// Where the longest reading of `wanted` that starts at `at` ends.
 fn match_end(text: &str, mut at: usize, wanted: &str) -> Option<usize> {
     let mut wanted = wanted.chars();
-    // Up to the first escape there is only one way to read the text.
-    while !LEADS.contains(text.as_bytes().get(at).unwrap_or(&0)) {
+    // Up to the first escape or space there is only one way to read the text.
+    while !LEADS.contains(text.as_bytes().get(at).unwrap_or(&0)) && !wanted.as_str().starts_with(' ') {
         let Some(next) = wanted.next() else { return Some(at) };
         at = text[at..].starts_with(next).then(|| at + next.len_utf8())?;
     }
-    let ends = wanted.try_fold(vec![at], |starts, next| {
-        let read = starts.into_iter().flat_map(|at| readings(text, at));
-        let mut ends: Vec<usize> = read.filter_map(|(read, end)| (read == next).then_some(end)).collect();
+    let mut ends = vec![at];
+    while let Some(next) = wanted.next() {
+        let starts = std::mem::take(&mut ends);
+        let read = starts.iter().flat_map(|at| readings(text, *at));
+        ends.extend(read.filter_map(|(read, end)| (read == next).then_some(end)));
+        if next == ' ' && wanted.as_str().starts_with(|after: char| !after.is_whitespace()) {
+            ends.extend(starts.iter().flat_map(|at| gap_ends(text, *at)));
+        }
         ends.sort_unstable();
         ends.dedup();
-        (!ends.is_empty()).then_some(ends)
+        ends.first()?;
+    }
+    ends.pop()
+}
+
+/// Where white space that starts at `at` may end. Markdown indents each line of a list, and marks each of a quote.
+fn gap_ends(text: &str, at: usize) -> impl Iterator<Item = usize> {
+    let mut has_broken = false;
+    let gap = text[at..].bytes().take(MAX_GAP).take_while(move |byte| {
+        has_broken |= *byte == b'\n';
+        byte.is_ascii_whitespace() || has_broken && *byte == b'>'
     });
-    ends?.pop()
+    at + 1..=at + gap.count()
 }
 
 fn with_shared_characters(text: &str, mut span: Range<usize>, form: &Form) -> Range<usize> {

@@ -86,6 +86,12 @@ proptest! {
     }
 
     #[test]
+    fn lines_are_found_however_they_are_indented_or_quoted(lines in prop::collection::vec(">?[A-Z]{1,6}", 2..5), gap in "\n{1,2}(> | ){0,6}") {
+        let text = format!("1. {} x", lines.join(&gap));
+        prop_assert_eq!(redactor(&lines.join("\n")).redact(&text), format!("1. {MARK} x"));
+    }
+
+    #[test]
     fn a_near_miss_is_left_alone_so_that_it_confirms_no_guess(value in VALUE, encode in encoder()) {
         let guess = format!("{}…", encode(&value[..value.len() - 1]));
         prop_assert_eq!(redactor(&value).redact(&guess), guess.as_str());
@@ -121,6 +127,15 @@ fn finds_what_browsers_make_of_a_value() {
     ] {
         assert_eq!(redactor.redact(text), MARK, "{text}");
     }
+}
+
+#[test]
+fn finds_a_value_in_a_download_s_name() {
+    let redactor = redactor("Qa?*b/c%Z");
+    for name in ["Qa__b_c%Z.txt", "Qa b_c_Z.txt", "Qa_3F b_2Fc_25Z.txt"] {
+        assert_eq!(redactor.redact_file_name(name), Some(format!("{MARK}.txt")), "{name}");
+    }
+    assert_eq!(redactor.redact_file_name("Qa_b_c.txt"), None);
 }
 
 #[test]

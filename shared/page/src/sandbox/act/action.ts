@@ -6,7 +6,7 @@ import { durableSelector } from "../find/durable.ts";
 import type { Found } from "../find/find.ts";
 import { isPassword } from "../see/aria.ts";
 import { Baseline } from "../see/changes.ts";
-import { clip } from "../text.ts";
+import { type Opening, opening } from "../text.ts";
 
 export type Expectation = "navigation" | "tab" | "download";
 
@@ -25,7 +25,8 @@ export interface Action {
   mutated: boolean;
   /** Scripts and stylesheets that it added and that are still on their way. */
   resources: Set<Element>;
-  errors: string[];
+  /** Uncut, since this document may not yet have been told of the secret that one holds. */
+  errors: Opening[];
   /** Clicks and submissions, which open something unless the page cancels them. */
   requests: { event: Event; element: Element }[];
   expects: Set<Expectation>;
@@ -153,6 +154,12 @@ function onRelease({ isTrusted }: Event): void {
   wake?.();
 }
 
+function noteError(text: string, ending: RegExp): void {
+  if (action.errors.length >= MAX_ERRORS) return;
+  const error = { text, end: text.search(ending) };
+  if (!action.errors.map(opening).includes(opening(error))) action.errors.push(error);
+}
+
 const onScroll = (): void => void (action.mutated = true);
 const onReadyState = (): void => wake?.();
 
@@ -191,10 +198,9 @@ export function watchActions(): void {
   onSignal("choosing", () => action.open && !action.arrived);
   onSignal("tab", () => void action.expects.add("tab"));
   onSignal("download", () => void action.expects.add("download"));
-  onSignal("error", (message) => {
-    const error = clip(`${message}`, 160);
-    if (action.errors.length < MAX_ERRORS && !action.errors.includes(error)) action.errors.push(error);
-  });
+  onSignal("error", (message) => noteError(`${message}`, /$/));
+  // A query can hold a token.
+  onSignal("refused", (message) => noteError(`${message}`, /[?#]|$/));
   addEventListener("pageshow", ({ persisted }) => void (persisted && (action = fresh(true))));
   window.navigation?.addEventListener("navigate", ({ destination, downloadRequest }) => {
     if (downloadRequest !== null) action.expects.add("download");

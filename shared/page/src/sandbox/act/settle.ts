@@ -5,7 +5,7 @@ import { contains } from "../dom.ts";
 import { Fault } from "../fault.ts";
 import type { Changes } from "../see/changes.ts";
 import { head, type Listing } from "../see/outline.ts";
-
+import { clip } from "../text.ts";
 import { nextFrame, nextTask, until } from "../wait.ts";
 import { action, address, type Expectation, expectations, onProgress } from "./action.ts";
 import { disarm, hasMissed, type Verdict } from "./guard.ts";
@@ -31,6 +31,7 @@ const LOAD_GRACE_MS = 1500;
 /** A script or stylesheet that never reports back must not hold the action to its cap. */
 const RESOURCE_MS = 2000;
 const SHORT_ANIMATION_MS = 1000;
+const ERROR_LENGTH = 160;
 const RECHECK_MS = 50;
 const RELEASE_MS = 50;
 /** Later than this after its cap, an answer may find that the server has stopped waiting. */
@@ -176,7 +177,8 @@ function conclude(report: Settling["report"], landed: boolean): Settled {
     if (report === "head" || isNew) settled.head = head(root);
     else settled.changes = mine.baseline?.changes(mine.written);
   }
-  Object.assign(settled, readBack(), { errors: mine.errors.splice(0) });
+  Object.assign(settled, readBack());
+  settled.errors = mine.errors.splice(0).map(({ text, end }) => clip(text, ERROR_LENGTH, end));
   mine.verify = undefined;
   mine.expects.clear();
   mine.requests = [];

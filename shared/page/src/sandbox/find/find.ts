@@ -4,7 +4,6 @@ import { elementOf } from "../refs.ts";
 import { refuseProbe } from "../secrets/held.ts";
 import { isDisabled, nameOf, nearTexts } from "../see/aria.ts";
 import { mention } from "../see/describe.ts";
-import { clip } from "../text.ts";
 import { match } from "./match.ts";
 
 export interface Target {
@@ -28,9 +27,9 @@ const isLive = (element: Element): boolean =>
 
 function ambiguous(selector: string, elements: Element[]): Fault {
   const named = elements.slice(0, LISTED).map((element) => ({ element, name: nameOf(element) }));
-  const texts = nearTexts(named);
+  const texts = nearTexts(named, 40);
   const listed = named.map(({ element }, index) => {
-    const near = clip(texts[index] ?? "", 40);
+    const near = texts[index] ?? "";
     return mention(element) + (near && ` near ${JSON.stringify(near)}`);
   });
   const more = elements.length > LISTED ? "; …" : "";

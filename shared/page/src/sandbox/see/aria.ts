@@ -1,7 +1,7 @@
 import { getAriaRole, getElementAccessibleName } from "ivya/utils";
 import { closest, eachChild, isElement, isFrame, isInput, isRendered, isText, parentOf } from "../dom.ts";
 import { holdsSecret } from "../secrets/held.ts";
-import { squash } from "../text.ts";
+import { clip, type Opening, opening, squash } from "../text.ts";
 
 const CONTROL_ROLES = new Set(
   "button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton tab menuitem menuitemcheckbox menuitemradio treeitem".split(
@@ -140,30 +140,31 @@ export function valueOf(element: Element): string | undefined {
 }
 
 /** The nearest ancestor with more to say than the element and than `known`: its row, card or field group. */
-function surroundingText(element: Element, own: string, known?: string): string {
+function surroundingText(element: Element, own: string, known?: Opening): Opening {
   // A day in a calendar has its date as a tooltip.
   const tooltip = squash(element.getAttribute("title") ?? "");
-  if (tooltip && /^\d+$/.test(own) && tooltip !== own && known === undefined) return tooltip;
+  if (tooltip && /^\d+$/.test(own) && tooltip !== own && !known) return { text: tooltip, end: tooltip.length };
   let level = 0;
   for (let at = parentOf(element); at && at !== document.body && level < 4; at = parentOf(at), level++) {
     if (at.childElementCount > 20) break;
     const text = textIn(at.closest("td,th") === at ? (parentOf(at) ?? at) : at, 200);
-    const rest = squash(own && text.endsWith(own) ? text.slice(0, -own.length) : text);
-    if (rest && rest !== known) return rest;
+    const rest = own && text.endsWith(own) ? text.slice(0, -own.length).trimEnd() : text;
+    if (rest && rest !== (known && opening(known))) return { text, end: rest.length };
   }
-  return known ?? "";
+  return known ?? { text: "", end: 0 };
 }
 
 /** The text around each element. Namesakes with the same surroundings are told apart by what lies further out. */
-export function nearTexts(named: { element: Element; name: string }[]): string[] {
+export function nearTexts(named: { element: Element; name: string }[], length: number): string[] {
   const found = named.map(({ element, name }) => ({ element, name, near: surroundingText(element, name) }));
-  const alike = Map.groupBy(found, ({ name, near }) => `${name}\n${near}`);
+  const alike = Map.groupBy(found, ({ name, near }) => `${name}\n${opening(near)}`);
   for (const group of alike.values()) {
     if (group.length < 2) continue;
     const wider = group.map(({ element, name, near }) => surroundingText(element, name, near));
-    if (new Set(wider).size > 1) group.forEach((member, index) => (member.near = wider[index] ?? ""));
+    if (new Set(wider.map(opening)).size > 1)
+      group.forEach((member, index) => (member.near = wider[index] ?? member.near));
   }
-  return found.map(({ near }) => near);
+  return found.map(({ near }) => (near.end ? clip(near.text, length, near.end) : ""));
 }
 
 /** Text that is drawn but kept from screen readers, such as an editor's line numbers. */

@@ -141,8 +141,8 @@ export function describeAll(entries: Entry[], { textRefs = false, near }: Style)
       namesakes.get(`${item.role} ${item.name}`)?.some((other) => differs(element, other.element));
     return wanted ? { element, name: item.name, item } : [];
   });
-  const texts = nearTexts(unclear);
-  unclear.forEach(({ item }, index) => (item.near = clip(texts[index] ?? "", NEAR_LENGTH) || undefined));
+  const texts = nearTexts(unclear, NEAR_LENGTH);
+  unclear.forEach(({ item }, index) => (item.near = texts[index] || undefined));
   return items.map(priced);
 }
 
