@@ -29,8 +29,11 @@ export type Signal =
   | "refused"
   | "error";
 
-/** Dispatched on a field. The page's world cancels it when nothing there listens for such events. */
-export type Probe = "gridwright:no-keys" | "gridwright:no-own-keys" | "gridwright:no-input";
+/** Dispatched on an element. The page's world cancels it when nothing there listens for such events. */
+export type Probe = "gridwright:no-keys" | "gridwright:no-own-keys" | "gridwright:no-input" | "gridwright:no-hover";
+
+export const lacks = (element: Element, probe: Probe): boolean =>
+  !element.dispatchEvent(new Event(probe, { cancelable: true, composed: true }));
 
 const bus = performance;
 const SignalEvent = CustomEvent;

@@ -51,6 +51,9 @@ pub struct Position {
 struct Aim {
     hit: Hit,
     point: Option<Point>,
+    /// The page follows the pointer, and needs the frame that BiDi leaves between the move and the press.
+    #[serde(default)]
+    followed: bool,
 }
 
 #[derive(Deserialize)]
@@ -125,7 +128,8 @@ impl Page {
             self.carry_up(&context, point, "through").await?;
             let since = self.clock();
             self.state.took_input |= !hover;
-            let is_plain = !glide && context == self.state.tab && gesture.releases() == 1;
+            let is_plain =
+                !glide && !aim.value.followed && context == self.state.tab && gesture.releases() == 1;
             let devtools = self.state.devtools.clone().filter(|_| is_plain);
             self.perform_last(&context, gesture.releases(), |bidi| match devtools {
                 Some(devtools) => devtools.click(bidi, point),

@@ -48,6 +48,7 @@ struct Written {
 pub(super) enum Stroke {
     Keys(String),
     Insert(String),
+    Chord(String),
 }
 
 impl Page {
@@ -113,6 +114,9 @@ impl Page {
                     for batch in presses(keys.chars()).chunks(2 * BATCH) {
                         self.perform(context, Source::keyboard(batch.into())).await?;
                     }
+                }
+                Stroke::Chord(name) => {
+                    self.perform(context, Source::keyboard(Chord::parse(&name)?.actions())).await?
                 }
                 Stroke::Insert(text) => {
                     self.link.permit.act()?;

@@ -76,4 +76,93 @@ inEachBrowser((stage) => {
     assert.match(page.arrival.block, /:\ntext "Are you sure\?"\ne\d+ button "Yes"\ne\d+ link "Section 0"/);
     assert.deepEqual(lines(await stage.click("button")).slice(1), ['+ text "Done"']);
   });
+
+  test("a chart that follows the pointer by the frame has caught up before the click", async () => {
+    const page = await stage.show(`<div id=chart onclick="report(active)"><p>Jan</p><p>Feb</p></div><script>
+      chart.addEventListener("mousemove", ({ target }) => requestAnimationFrame(() => (active = target.textContent)));
+      </script>`);
+    const months = ["Jan", "Feb", "Jan", "Feb", "Jan", "Feb"];
+    for (const month of months) await stage.click(`text=${month}`);
+    assert.deepEqual(await page.reported(months.length), months);
+  });
+
+  test("a button that a field's message pushes away from the press is no success", async () => {
+    const page = await stage.show(`<input onblur="note.hidden = false"><p id=note hidden>Not an address</p>
+      <div><button onclick="report('saved')">Save</button></div>`);
+    await stage.write("input", "ada@");
+    const refusal = await stage.refusedClick("button");
+    assert.deepEqual([refusal.code, page.reports], ["no_effect", []]);
+    await stage.click("button");
+    assert.deepEqual(await page.reported(), ["saved"]);
+  });
+
+  test("a select that opens over itself at the press has been clicked", async () => {
+    await stage.show(`<input><div role=combobox tabindex=0 onmousedown="menu.hidden = false">Country</div>
+      <div id=menu hidden style="position:fixed;inset:0">Peru</div>`);
+    await stage.write("input", "Ada");
+    assert.match((await stage.click("role=combobox")).block, /Peru/);
+  });
+
+  test("a slider that commits at the end of a gesture gets the value, at either end too", async () => {
+    const page = await stage.show(`<input type=range max=10 step=0.5 value=1 onkeyup="report(value)">`);
+    const values = ["7", "0", "10"];
+    for (const value of values) assert.equal((await stage.write("input", value)).value, value);
+    assert.deepEqual(await page.reported(values.length), values);
+  });
+
+  test("a switch is read from whichever of checked and aria-checked its page keeps up", async () => {
+    await stage.show(`<script>on = false</script>
+      <input id=aria type=checkbox role=switch aria-checked=false onclick="this.ariaChecked = on = !on; return false">
+      <input id=plain type=checkbox role=switch aria-checked=false>`);
+    for (const action of ["check", "check", "uncheck"]) {
+      for (const selector of ["#aria", "#plain"]) await stage.call("interact", { action, selector });
+      assert.deepEqual(await stage.read("[on, plain.checked]"), Array(2).fill(action === "check"));
+    }
+  });
+
+  test("an editor behind a speck of a textarea has its text replaced, added to, or is no success", async () => {
+    await stage.show(`<div style="position:relative;height:400px">
+      <textarea id=inlet style="position:absolute;width:0;height:1px;padding:0;border:0"></textarea>
+      <pre id=code style="position:absolute;inset:0;margin:0">old</pre></div><script>
+      let [isAll, isLocked] = [false, false];
+      inlet.onkeydown = ({ key, ctrlKey, metaKey }) => void (isAll = key === "a" && (ctrlKey || metaKey));
+      inlet.onpaste = ({ clipboardData }) => {
+        if (!isLocked) code.textContent = (isAll ? "" : code.textContent) + clipboardData.getData("text/plain");
+        return false;
+      };
+      </script>`);
+    await stage.write("role=textbox", "if (a) {\n  b");
+    await stage.write("role=textbox", "}", { clear: false });
+    assert.equal(await stage.read("(isLocked = true, code.textContent)"), "if (a) {\n  b}");
+    assert.equal((await stage.agent.refused("write", { selector: "role=textbox", text: "new" })).code, "no_effect");
+  });
+
+  test("a dialog in a shadow root is awaited as it fades", async () => {
+    await stage.show(`<div id=host></div><script>
+      host.attachShadow({ mode: "open" }).innerHTML = "<div role=dialog><button>Yes</button></div>";
+      const dialog = host.shadowRoot.firstChild;
+      dialog.onclick = async () => {
+        dialog.className = "closing";
+        await dialog.animate({ opacity: [1, 0] }, 400).finished;
+        dialog.remove();
+      };</script>`);
+    assert.match((await stage.click("text=Yes")).block, /- e\d+ button "Yes"/);
+  });
+
+  test("on a large page, a dialog that lives in the footer is seen", async () => {
+    const html = (body: string) => `<style>body:not(.open) [role=dialog] { display: none }</style><body class="${body}">
+      <button onclick="document.body.className = 'open'">Delete</button>${"<p>Row".repeat(1100)}
+      <footer>Legal<div role=dialog style="position:fixed;inset:20%"><button>Confirm</button></div></footer>`;
+    ref((await stage.show(html("open"))).arrival, 'button "Confirm"');
+    await stage.show(html(""));
+    ref(await stage.click("text=Delete"), 'button "Confirm"');
+  });
+
+  test("a sort is news, by the rows' order or by its header", async () => {
+    await stage.show(`<button onclick="list.append(...[...list.children].reverse())">Flip</button>
+      <ul id=list><li>Amy<li>Bob<li>Cy<li>Zed</ul>
+      <div role=columnheader aria-sort=ascending onclick="this.ariaSort = 'descending'">Price</div>`);
+    assert.match((await stage.click("text=Flip")).block, /~ text "Zed" moved\n~ text "Cy" moved/);
+    assert.match((await stage.click("text=Price")).block, /~ e\d+ clickable "Price" descending/);
+  });
 });

@@ -1,9 +1,10 @@
-// Remembers who listens to keys and to input, so that `write` presses keys only where they matter.
+// Remembers who listens to keys, input and hovering, so that slow input is sent only where it matters.
 
 import type { Probe } from "../signals.ts";
 import { wrap } from "./wrap.ts";
 
 const KEY_EVENTS = ["keydown", "keypress", "keyup", "beforeinput", "textInput"];
+const HOVER_EVENTS = ["mousemove", "mouseover", "mouseenter", "pointermove", "pointerover", "pointerenter"];
 
 function answerProbe(probe: Probe, listens: (target: EventTarget) => boolean, ownOnly = false): void {
   addEventListener(
@@ -18,19 +19,22 @@ function answerProbe(probe: Probe, listens: (target: EventTarget) => boolean, ow
 }
 
 export function trackListeners(): void {
-  const keyTargets = new WeakSet<EventTarget>();
-  const inputTargets = new WeakSet<EventTarget>();
-  const keyEvents = new Set(KEY_EVENTS);
-  const hearsKeys = (target: EventTarget): boolean => {
-    const { onkeydown, onkeypress, onkeyup, onbeforeinput } = target as HTMLElement;
-    return keyTargets.has(target) || !!(onkeydown ?? onkeypress ?? onkeyup ?? onbeforeinput);
+  const targetsByType = new Map<string, WeakSet<EventTarget>>();
+  const hearsOneOf = (types: string[]): ((target: EventTarget) => boolean) => {
+    const targets = new WeakSet<EventTarget>();
+    for (const type of types) targetsByType.set(type, targets);
+    return (target) => {
+      for (const type of types) if ((target as HTMLElement)[`on${type}` as "oninput"]) return true;
+      return targets.has(target);
+    };
   };
+  const hearsKeys = hearsOneOf(KEY_EVENTS);
   answerProbe("gridwright:no-keys", hearsKeys);
   answerProbe("gridwright:no-own-keys", hearsKeys, true);
-  answerProbe("gridwright:no-input", (target) => inputTargets.has(target) || !!(target as HTMLElement).oninput);
+  answerProbe("gridwright:no-input", hearsOneOf(["input"]));
+  answerProbe("gridwright:no-hover", hearsOneOf(HOVER_EVENTS));
   wrap(EventTarget.prototype, "addEventListener", (proceed, args, self: EventTarget | undefined) => {
     proceed();
-    if (keyEvents.has(args[0])) keyTargets.add(self ?? window);
-    else if (args[0] === "input") inputTargets.add(self ?? window);
+    targetsByType.get(args[0])?.add(self ?? window);
   });
 }

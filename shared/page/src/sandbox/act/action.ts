@@ -4,7 +4,7 @@ import { onSignal, signal } from "../../signals.ts";
 import { isElement, isInput } from "../dom.ts";
 import { durableSelector } from "../find/durable.ts";
 import type { Found } from "../find/find.ts";
-import { isPassword } from "../see/aria.ts";
+import { checkedByAria, isPassword } from "../see/aria.ts";
 import { Baseline } from "../see/changes.ts";
 import { type Opening, opening } from "../text.ts";
 
@@ -76,8 +76,9 @@ export const setBrief = (isBrief: boolean): void => void (brief = isBrief);
 
 export const onProgress = (listener: () => void): void => void (wake = listener);
 
-function noteMutation({ addedNodes }: MutationRecord): void {
+function noteMutation({ addedNodes, attributeName, target }: MutationRecord): void {
   action.mutated = true;
+  if (attributeName === "aria-checked") checkedByAria.add(target);
   for (const node of addedNodes) {
     if (
       isElement(node) &&

@@ -1,9 +1,15 @@
 // Fields whose value is picked rather than typed. Keys would depend on the locale, so it is set.
 
+import { lacks } from "../../signals.ts";
 import { isInput } from "../dom.ts";
 import { Fault } from "../fault.ts";
 import { mention, optionLabels } from "../see/describe.ts";
 import { fold } from "../text.ts";
+import { nextTask } from "../wait.ts";
+import type { Stroke } from "./typing.ts";
+
+/** Sets the value, and gives any keys that are still to be pressed. */
+type Choice = () => Promise<Stroke[]>;
 
 const FORMATS: Record<string, string> = {
   date: "a date such as 2027-03-04",
@@ -15,8 +21,11 @@ const FORMATS: Record<string, string> = {
   range: "a number",
 };
 
-function announce(field: Element): void {
+const announceInput = (field: Element): boolean =>
   field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+
+function announce(field: Element): void {
+  announceInput(field);
   field.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
@@ -29,7 +38,7 @@ function optionFor(select: HTMLSelectElement, text: string): HTMLOptionElement |
   );
 }
 
-function planSelect(select: HTMLSelectElement, text: string, clear: boolean): () => void {
+function planSelect(select: HTMLSelectElement, text: string, clear: boolean): Choice {
   const several = select.multiple && !optionFor(select, text);
   const picked = (several ? text.split(/\s*[,\n]\s*/).filter(Boolean) : [text]).map((wanted) => {
     const option = optionFor(select, wanted);
@@ -42,14 +51,30 @@ function planSelect(select: HTMLSelectElement, text: string, clear: boolean): ()
     );
     throw new Fault("bad_value", `${mention(select)} has no such option. It has: ${JSON.stringify(labels)}.`);
   });
-  return () => {
+  return async () => {
     if (select.multiple && clear) select.selectedIndex = -1;
     for (const option of picked) option.selected = true;
     announce(select);
+    return [];
   };
 }
 
-function planPicker(input: HTMLInputElement, text: string): () => void {
+/** Many sliders commit a value only when a gesture ends, so the last step to it is left to a real key. */
+async function approach(slider: HTMLInputElement, value: string): Promise<Stroke | undefined> {
+  const hasSteps = slider.step !== "any" && getComputedStyle(slider).writingMode === "horizontal-tb";
+  if (!hasSteps || lacks(slider, "gridwright:no-keys")) return undefined;
+  const beside = Object.assign(slider.cloneNode() as HTMLInputElement, { value });
+  beside.stepDown();
+  const isLowest = beside.value === value;
+  if (isLowest) beside.stepUp();
+  // As in the middle of a drag, this is no `change` yet.
+  slider.value = beside.value;
+  announceInput(slider);
+  await nextTask();
+  return slider.value === beside.value ? { chord: isLowest ? "ArrowDown" : "ArrowUp" } : undefined;
+}
+
+function planPicker(input: HTMLInputElement, text: string): Choice {
   // A copy shows what the browser would make of the value, and leaves the real field alone.
   const trial = input.cloneNode() as HTMLInputElement;
   const wanted = text.trim();
@@ -65,14 +90,17 @@ function planPicker(input: HTMLInputElement, text: string): () => void {
       input.type === "range" ? ` from ${input.min || 0} to ${input.max || 100} in steps of ${input.step || 1}` : "";
     throw new Fault("bad_value", `${mention(input)} takes ${FORMATS[input.type]}${bounds}. It was left as it was.`);
   }
-  return () => {
+  return async () => {
+    const lastStep = input.type === "range" && input.value !== trial.value && (await approach(input, trial.value));
+    if (lastStep) return [lastStep];
     input.value = trial.value;
     announce(input);
+    return [];
   };
 }
 
 /** Checks `text` and returns the step that sets it, or undefined for a field that is typed into. */
-export function planChoice(field: Element, text: string, clear: boolean): (() => void) | undefined {
+export function planChoice(field: Element, text: string, clear: boolean): Choice | undefined {
   if (field instanceof HTMLSelectElement) return planSelect(field, text, clear);
   return isInput(field, ...Object.keys(FORMATS)) ? planPicker(field, text) : undefined;
 }

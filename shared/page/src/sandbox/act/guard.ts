@@ -7,12 +7,26 @@ const PRESS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "aux
 /** If the server never comes back, a person's clicks must not be swallowed. */
 const EXPIRY_MS = 5000;
 
-let armed: { accepts: (element: Element) => boolean; hover: boolean; until: number; verdict: Verdict } | undefined;
+interface Armed {
+  accepts: (element: Element) => boolean;
+  hover: boolean;
+  until: number;
+  verdict: Verdict;
+  onReleasedElsewhere?: () => void;
+}
+
+let armed: Armed | undefined;
 
 function inspect(event: Event): void {
-  if (!armed || !event.isTrusted || armed.verdict === "hit" || performance.now() > armed.until) return;
+  if (!armed || !event.isTrusted || performance.now() > armed.until) return;
+  const target = event.composedPath()[0] as Element;
+  if (armed.verdict === "hit") {
+    const endsClick = event.type === "pointerup" && (event as PointerEvent).button === 0;
+    if (endsClick && !armed.accepts(target)) armed.onReleasedElsewhere?.();
+    return;
+  }
   if (armed.hover !== (event.type === "pointermove")) return;
-  if ((armed.verdict === "unseen" || armed.hover) && armed.accepts(event.composedPath()[0] as Element)) {
+  if ((armed.verdict === "unseen" || armed.hover) && armed.accepts(target)) {
     armed.verdict = "hit";
     return;
   }
@@ -29,6 +43,11 @@ export function watchPointer(): void {
 export function arm(accepts: (element: Element) => boolean, hover: boolean): void {
   watchPointer();
   armed = { accepts, hover, until: performance.now() + EXPIRY_MS, verdict: "unseen" };
+}
+
+/** For a press that hit its target. */
+export function onReleasedElsewhere(listener: () => void): void {
+  if (armed) armed.onReleasedElsewhere = listener;
 }
 
 export function disarm(): Verdict | undefined {

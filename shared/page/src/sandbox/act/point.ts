@@ -1,17 +1,20 @@
-import { isInput } from "../dom.ts";
+import { lacks } from "../../signals.ts";
+import { boxesOf, elementAt, focused, isInput, isVisible } from "../dom.ts";
 import { Fault } from "../fault.ts";
 import { findVisible, type Target } from "../find/find.ts";
-import { checkedState } from "../see/aria.ts";
+import { checkedState, isField } from "../see/aria.ts";
 import { mention } from "../see/describe.ts";
 import { nextFrame } from "../wait.ts";
 import { action, begin, type Hit, hitOf } from "./action.ts";
-import { arm } from "./guard.ts";
+import { arm, onReleasedElsewhere } from "./guard.ts";
 import { acceptsPointer, type Point, reach, requireEnabled } from "./reach.ts";
 
 export interface Aim {
   hit: Hit;
   /** Absent when there is nothing to do. */
   point?: Point;
+  /** The page follows the pointer there, and may need a frame to catch up before the press. */
+  followed?: boolean;
 }
 
 const CHECKABLE = "input[type=checkbox],input[type=radio],[role=checkbox],[role=radio],[role=switch],[aria-checked]";
@@ -34,6 +37,22 @@ function verifyChecked(box: Element, wanted: boolean): void {
       `${mention(box)} was clicked, but the page left it ${wanted ? "unchecked" : "checked"}.`,
     );
   }
+}
+
+/** A field that loses the focus to a press may show a message, which moves the element from under the pointer. */
+function watchForSlip(element: Element, { x, y }: Point): () => void {
+  const field = focused();
+  const holdsPoint = (box: DOMRect): boolean => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+  let slipped = false;
+  onReleasedElsewhere(() => {
+    slipped =
+      !!field && isField(field) && focused() !== field && isVisible(element) && !boxesOf(element).some(holdsPoint);
+  });
+  return () => {
+    if (!slipped) return;
+    const cause = "moved away as the last field lost the focus, so it got no click";
+    throw new Fault("no_effect", `${mention(element)} ${cause}. See what has appeared, then click it again.`);
+  };
 }
 
 /** Everything that comes before a pointer action's input. `checked` is the state that the click must leave. */
@@ -68,8 +87,9 @@ export async function aim({
     ({ point } = reach(element));
   }
   begin(element);
-  if (box) action.verify = () => verifyChecked(box, !!checked);
   // Input for a frame goes to its own document.
   if (!element.matches("iframe,frame,embed,object")) arm(acceptsPointer(element), hover);
-  return { hit, point };
+  const verifyClicked = watchForSlip(element, point);
+  action.verify = box ? () => verifyChecked(box, !!checked) : verifyClicked;
+  return { hit, point, followed: !lacks(elementAt(point.x, point.y) ?? element, "gridwright:no-hover") };
 }

@@ -4,6 +4,7 @@ import { boxesOf, closest, contains, elementAt, isInput, isVisible, labelsOf, pa
 import { Fault } from "../fault.ts";
 import { isControl, isDisabled } from "../see/aria.ts";
 import { mention } from "../see/describe.ts";
+import { editorOf } from "../see/editor.ts";
 import { walk } from "../see/walk.ts";
 import { transitions } from "./settle.ts";
 
@@ -53,8 +54,10 @@ export function works(element: Element, hit: Element | null): boolean {
   );
 }
 
-/** What takes the pointer for an element that style keeps from it: a clipped input's wrapper, or the control around it. */
+/** What takes the pointer for an element that style keeps from it: its editor, its wrapper, or the control around it. */
 function receiverOf(element: Element): Element {
+  const editor = editorOf(element);
+  if (editor) return editor;
   const { clip, clipPath, pointerEvents } = getComputedStyle(element);
   if (isInput(element) && (clip !== "auto" || clipPath !== "none") && !labelsOf(element).some(isVisible))
     return parentOf(element) ?? element;
@@ -120,7 +123,10 @@ export function reach(element: Element, { typing = false, scroll = true } = {}):
   // The middle of a card may be a button of its own, which the caller did not name.
   const isPlain = (hit: Element | null): boolean =>
     closest(hit, (at) => at === element || isControl(at)) === element || !contains(element, hit);
-  const surfaces = [isInput(element) ? receiverOf(element) : element, ...labelsOf(element)].filter(isVisible);
+  const surfaces = [
+    isInput(element) ? receiverOf(element) : (editorOf(element) ?? element),
+    ...labelsOf(element),
+  ].filter(isVisible);
   let obstacle: Element | null | undefined;
   for (const scrolled of scroll ? [false, true] : [false]) {
     for (const surface of surfaces) {

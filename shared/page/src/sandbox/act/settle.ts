@@ -1,7 +1,7 @@
 // Waits until an action's effects have landed, then says what they were.
 
 import { signal } from "../../signals.ts";
-import { contains } from "../dom.ts";
+import { contains, rootsBelow } from "../dom.ts";
 import { Fault } from "../fault.ts";
 import type { Changes } from "../see/changes.ts";
 import { head, type Listing } from "../see/outline.ts";
@@ -44,16 +44,19 @@ const navigationEntry = (): PerformanceNavigationTiming | undefined =>
 
 /** Running animations that will soon end and that move, show or hide something. */
 export function transitions(): Element[] {
-  return document.getAnimations().flatMap(({ effect, playState }) => {
-    const { target } = effect as KeyframeEffect;
-    if (!target || playState !== "running" || Number(effect?.getComputedTiming().endTime) > SHORT_ANIMATION_MS)
-      return [];
-    return (effect as KeyframeEffect)
-      .getKeyframes()
-      .some((frame) => Object.keys(frame).some((key) => REVEALING.test(key)))
-      ? target
-      : [];
-  });
+  const roots = action.baseline?.hasShadowRoots ? rootsBelow(document) : [document];
+  return roots
+    .flatMap((root) => root.getAnimations())
+    .flatMap(({ effect, playState }) => {
+      const { target } = effect as KeyframeEffect;
+      if (!target || playState !== "running" || Number(effect?.getComputedTiming().endTime) > SHORT_ANIMATION_MS)
+        return [];
+      return (effect as KeyframeEffect)
+        .getKeyframes()
+        .some((frame) => Object.keys(frame).some((key) => REVEALING.test(key)))
+        ? target
+        : [];
+    });
 }
 
 function isAnimating(): boolean {

@@ -1,20 +1,17 @@
 // Key events cost over a millisecond each, so they are sent only where the page could tell the difference.
 
-import type { Probe } from "../../signals.ts";
+import { lacks } from "../../signals.ts";
 import { focused } from "../dom.ts";
 import { graphemes } from "../text.ts";
 
-/** Text to press key by key, or to insert as an input method would. */
-export type Stroke = { keys: string } | { insert: string };
+/** Text to press key by key, or to insert as an input method would; or one key as `press_key` names it. */
+export type Stroke = { keys: string } | { insert: string } | { chord: string };
 
 /** Masks and code boxes take short text. Past this, only a listener on the field itself brings keys. */
 const SHORT_TEXT = 100;
 const LONGEST_KEYED = 1000;
 /** WebDriver reads U+E000 to U+E05D as named keys, and Enter or Tab would do more than type. */
 const NOT_A_KEY = /[\p{Cc}\p{Co}\p{Cs}\u{10000}-\u{10ffff}]/u;
-
-const lacks = (field: Element, probe: Probe): boolean =>
-  !field.dispatchEvent(new Event(probe, { cancelable: true, composed: true }));
 
 export function needsKeys(field: Element, text: string): boolean {
   // Editors close brackets and indent as keys arrive, which would change the text.
@@ -38,7 +35,7 @@ export function strokes(text: string): Stroke[] {
  * Offers the text to an editor as a paste, and says whether it took it. An editor with a model of its own loses or
  * joins lines when the browser splits its blocks. The system's clipboard is not touched.
  */
-function pasted(editor: Element, text: string): boolean {
+export function pasted(editor: Element, text: string): boolean {
   const init = { clipboardData: new DataTransfer(), bubbles: true, cancelable: true, composed: true };
   init.clipboardData.setData("text/plain", text);
   // Firefox ignores `clipboardData`, and reads these two instead.

@@ -4,12 +4,14 @@ import { findVisible, type Found, type Target } from "../find/find.ts";
 import { release } from "../secrets/held.ts";
 import { isEditingHost, isField, isPassword, isReadOnly, valueOf } from "../see/aria.ts";
 import { mention } from "../see/describe.ts";
+import { editorOf } from "../see/editor.ts";
 import { nextFrame, nextTask } from "../wait.ts";
 import { action, begin, type Hit, hitOf } from "./action.ts";
 import { planChoice } from "./choose.ts";
+import { caretStroke, verifyDrawn } from "./editor.ts";
 import { type Point, reach, requireEnabled } from "./reach.ts";
 import { type Settled, settleIfQuiet, type Settling } from "./settle.ts";
-import { insert, insertAsTyped, needsKeys, type Stroke, strokes } from "./typing.ts";
+import { insert, insertAsTyped, needsKeys, pasted, type Stroke, strokes } from "./typing.ts";
 
 export interface Writing {
   target?: Target;
@@ -33,6 +35,7 @@ export interface Written {
 }
 
 const NOT_TEXT = ["checkbox", "radio", "button", "submit", "reset", "image", "file"];
+const BACKSPACE = { chord: "Backspace" };
 
 /** A selector may name a field's label or wrapper, or a line inside an editor. */
 function fieldIn(element: Element): Element {
@@ -131,8 +134,13 @@ export async function write({ target, text, clear, keys, submit, report, cleared
   takeFocus(field);
   if (choose) {
     action.verify = value;
-    choose();
-    return { ...written, value: value() };
+    return { ...written, strokes: await choose(), value: value() };
+  }
+  const editor = editorOf(field);
+  if (editor) {
+    action.verify = () => verifyDrawn(field, editor, text);
+    const typed = keys || !text ? [...(clear ? [BACKSPACE] : []), ...strokes(text)] : [{ insert: text }];
+    return { ...written, strokes: [caretStroke(clear), ...typed] };
   }
   if (clear) release(field);
   const held = valueOf(field);
@@ -146,8 +154,7 @@ export async function write({ target, text, clear, keys, submit, report, cleared
       throw new Fault("no_effect", `${mention(field)} lost the focus, so nothing was typed.`);
   }
   if (keys || !isField(field) || needsKeys(field, text)) {
-    // U+E003 is WebDriver's Backspace.
-    written.strokes = [...(clear && held !== "" ? [{ keys: "\uE003" }] : []), ...strokes(text)];
+    written.strokes = [...(clear && held !== "" ? [BACKSPACE] : []), ...strokes(text)];
   } else if (text || (clear && held)) {
     await insertAsTyped(field, text);
     if (submit && valueOf(field) === held) {
@@ -171,7 +178,11 @@ export function readBack(): unknown {
 
 export async function insertText({ text }: { text: string }): Promise<void> {
   await nextTask();
-  insert(text);
+  const field = focused();
+  if (!field || !editorOf(field)) return insert(text);
+  // Typed text would be indented, and its brackets closed.
+  if (!pasted(field, text)) insert(text);
+  await nextFrame();
 }
 
 /** Gets ready for `press_key`. With no target, keys go wherever the focus is. */

@@ -1,9 +1,10 @@
-import { closest, isRendered, isVisible, labelsOf } from "../dom.ts";
+import { closest, isRendered } from "../dom.ts";
 import { Fault } from "../fault.ts";
 import { elementOf } from "../refs.ts";
 import { refuseProbe } from "../secrets/held.ts";
 import { isDisabled, nameOf, nearTexts } from "../see/aria.ts";
 import { mention } from "../see/describe.ts";
+import { isReachable } from "../see/walk.ts";
 import { match } from "./match.ts";
 
 export interface Target {
@@ -19,8 +20,6 @@ export interface Found {
 }
 
 const LISTED = 8;
-
-export const isReachable = (element: Element): boolean => isVisible(element) || labelsOf(element).some(isVisible);
 
 const isLive = (element: Element): boolean =>
   !isDisabled(element) && !closest(element, (at) => at.hasAttribute("inert"));

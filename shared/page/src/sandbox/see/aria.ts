@@ -108,9 +108,13 @@ export function isDisabled(element: Element): boolean {
 export const isReadOnly = (element: Element): boolean =>
   (element.matches("input,textarea") && (element as HTMLInputElement).readOnly) || element.ariaReadOnly === "true";
 
+/** Inputs whose `aria-checked` the page has been seen to keep up. Some libraries let `checked` itself go stale. */
+export const checkedByAria = new WeakSet<Node>();
+
 /** Undefined for an element that cannot be checked. */
 export function checkedState(element: Element): boolean | "mixed" | undefined {
-  if (isInput(element, "checkbox", "radio")) return element.indeterminate ? "mixed" : element.checked;
+  if (isInput(element, "checkbox", "radio") && !(checkedByAria.has(element) && element.ariaChecked))
+    return element.indeterminate ? "mixed" : element.checked;
   const state = element.ariaChecked ?? element.ariaPressed;
   if (state === null) return element.matches("[role=checkbox],[role=radio],[role=switch]") ? false : undefined;
   return state === "mixed" ? state : state === "true";

@@ -6,7 +6,7 @@ import { clip } from "../text.ts";
 import { EVERY_MUTATION } from "../wait.ts";
 import { ANNOUNCEMENT, isOrnament, roleOf } from "./aria.ts";
 import { describeAll, type Item, priced, shownValue, stateOf } from "./describe.ts";
-import { farTest, isLargePage } from "./far.ts";
+import { farTest, isLargePage, prominent } from "./far.ts";
 import { isWords } from "./search.ts";
 import { type Entry, walk } from "./walk.ts";
 
@@ -17,12 +17,14 @@ export interface Changes {
 
 const LINES = 20;
 const BADGES = 5;
+const MOVES = 3;
 
-const STATEFUL =
-  "input,select,textarea,button,summary,[role],[contenteditable],[aria-expanded],[aria-current],[aria-disabled],[aria-label]";
+const SORTING = "[aria-sort],[aria-sort] *";
+const STATEFUL = `input,select,textarea,button,summary,[role],[contenteditable],[aria-expanded],[aria-current],[aria-disabled],[aria-label],${SORTING}`;
 
 function signature({ kind, element, text }: Entry): string {
-  if (kind !== "control" || !element.matches(STATEFUL)) return text;
+  const stateful = kind === "control" ? STATEFUL : kind === "clickable" && SORTING;
+  if (!stateful || !element.matches(stateful)) return text;
   const options = element instanceof HTMLSelectElement && [element.length, element.item(element.length - 1)?.label];
   return [text, options, element.ariaLabel, shownValue(element), JSON.stringify(stateOf(element))].join("\n");
 }
@@ -31,12 +33,13 @@ export class Baseline {
   /** On a large page, what is far from the view and untouched is not compared. */
   readonly #large = isLargePage();
   readonly #isFar = farTest();
-  /** The elements that changed, with their ancestors. */
+  /** The elements that changed or are prominent, with their ancestors. */
   readonly #touched = new Set<Element>();
   readonly #observer: MutationObserver;
   readonly #before = new Map<Node, { entry: Entry; signature: string }>();
   /** It has nothing to compare with. */
   readonly watchOnly: boolean;
+  hasShadowRoots = false;
 
   constructor(onMutation: (record: MutationRecord) => void, watchOnly: boolean) {
     this.watchOnly = watchOnly;
@@ -59,7 +62,11 @@ export class Baseline {
 
   #walk(words = true): Entry[] {
     const root = document.documentElement as Element | null;
-    const onShadowRoot = (shadow: ShadowRoot): void => this.#observer.observe(shadow, EVERY_MUTATION);
+    const onShadowRoot = (shadow: ShadowRoot): void => {
+      this.hasShadowRoots = true;
+      this.#observer.observe(shadow, EVERY_MUTATION);
+    };
+    if (this.#large) for (const element of prominent()) this.#touch(element);
     const skip = (element: Element): boolean => !this.#touched.has(element) && this.#isFar(element);
     return root ? walk(root, { words, skip: this.#large ? skip : undefined, onShadowRoot }) : [];
   }
@@ -88,14 +95,19 @@ export class Baseline {
     // A page that redraws a list replaces every node. Its words are no news; its controls have new refs.
     const redrawn = new Set(fresh.filter((entry) => vanished.get(look(entry))?.shift()));
     const news = fresh.filter((entry) => !redrawn.has(entry)).sort((a, b) => weight(b) - weight(a));
-    const listed = [...news, ...[...redrawn].filter((entry) => !isWords(entry))];
+    const moved = firstMoved(
+      [...this.#before.values()].map(({ entry }) => entry),
+      now,
+    );
+    const listed = [...new Set([...news, ...moved, ...[...redrawn].filter((entry) => !isWords(entry))])];
     const lost = [...vanished.values()].flat().filter((entry) => !(isWords(entry) && rewritten.has(entry.element)));
     const shown = listed.slice(0, LINES);
     const lines: Changes["lines"] = describeAll(shown, { near: (entry) => hasNamesake(entry, now) }).map(
-      (item, index) => ({
-        sign: this.#before.has((shown[index] as Entry).node) ? "~" : "+",
-        item,
-      }),
+      (item, index) => {
+        const entry = shown[index] as Entry;
+        if (moved.includes(entry)) return { sign: "~", item: { ...item, moved: true } };
+        return { sign: this.#before.has(entry.node) ? "~" : "+", item };
+      },
     );
     for (const entry of lost.slice(0, 3)) lines.push({ sign: "-", item: priced(describeGone(entry)) });
     return { lines, total: listed.length + lost.length };
@@ -103,6 +115,15 @@ export class Baseline {
 }
 
 const look = ({ kind, element, text }: Entry): string => `${kind} ${element.localName} ${text}`;
+
+/** Where the order first differs, as after a sort. Only entries that look like no other can be followed. */
+function firstMoved(before: Entry[], now: Entry[]): Entry[] {
+  const [was, is] = [Map.groupBy(before, look), Map.groupBy(now, look)];
+  const isFollowed = (key: string): boolean => was.get(key)?.length === 1 && is.get(key)?.length === 1;
+  const [oldOrder, order] = [[...was.keys()].filter(isFollowed), [...is.keys()].filter(isFollowed)];
+  const shifted = order.filter((key, index) => key !== oldOrder[index]);
+  return shifted.slice(0, MOVES).flatMap((key) => is.get(key) ?? []);
+}
 
 const hasNamesake = (entry: Entry, all: Entry[]): boolean =>
   !!entry.text && all.some((other) => other !== entry && other.text === entry.text && other.kind === entry.kind);

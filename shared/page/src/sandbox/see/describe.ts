@@ -25,6 +25,8 @@ export interface Item {
   options?: string[];
   /** Nearby text, where the name alone does not tell it from others. */
   near?: string;
+  /** In `changes`: it has a new place in the page's order. */
+  moved?: boolean;
   tokens?: number;
 }
 
@@ -44,10 +46,13 @@ export function stateOf(element: Element): State {
   const expanded =
     element.localName === "summary" ? `${element.parentElement?.hasAttribute("open")}` : element.ariaExpanded;
   const password = isPassword(element);
+  const sort = element.closest("[aria-sort]")?.ariaSort;
   const flags = {
     pressed: pressable && !!checked,
     selected: element.ariaSelected === "true",
     current: (element.ariaCurrent ?? "false") !== "false",
+    ascending: sort === "ascending",
+    descending: sort === "descending",
     password,
     filled: password && !!valueOf(element),
     invalid: element.ariaInvalid === "true" || element.matches(":user-invalid"),

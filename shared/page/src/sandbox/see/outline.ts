@@ -3,7 +3,7 @@ import { find, type Target } from "../find/find.ts";
 import { handOver } from "../handles.ts";
 import { ANNOUNCEMENT, isOrnament } from "./aria.ts";
 import { describeAll, type Item, type Style } from "./describe.ts";
-import { farTest, isLargePage } from "./far.ts";
+import { farTest, isLargePage, prominent } from "./far.ts";
 import { isWords, search } from "./search.ts";
 import { Tally } from "./tally.ts";
 import { type Entry, walk } from "./walk.ts";
@@ -79,7 +79,9 @@ export function head(root: Element): Listing {
     entry.kind !== "text" ||
     !!entry.element.closest(ANNOUNCEMENT) ||
     (room > 0 && !isFiller(entry) && rankOf(entry) < 2 && (room -= Math.min(entry.text.length, 200) + 20) > -100);
-  const entries = walk(root, { skip: partial ? farTest() : undefined });
+  const [isFar, inView] = [farTest(), partial ? prominent() : []];
+  const skip = (element: Element): boolean => isFar(element) && !inView.some((shown) => element.contains(shown));
+  const entries = walk(root, { skip: partial ? skip : undefined });
   // A site's header and menus are the same on every page, and would use up the room.
   const isOwn = ({ element }: Entry): number => +!!element.closest(`main,[role=main],${ANNOUNCEMENT}`);
   if (root.querySelector("main,[role=main]")) entries.sort((a, b) => isOwn(b) - isOwn(a));

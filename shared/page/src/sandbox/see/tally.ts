@@ -1,8 +1,8 @@
 // An outline shows a few dozen controls, and only counts the rest. In a long list, counting needs no walk.
 
-import { focused, VISIBLE } from "../dom.ts";
+import { VISIBLE } from "../dom.ts";
 import { isControl } from "./aria.ts";
-import { isFarRun, RUN } from "./far.ts";
+import { isFarRun, prominent, RUN } from "./far.ts";
 import { isWords } from "./search.ts";
 import type { Entry } from "./walk.ts";
 
@@ -20,13 +20,6 @@ function controlsIn(root: Element): number {
   let total = count(root);
   for (let index = 0, { length } = below; index < length; index++) total += count(below[index] as Element);
   return total;
-}
-
-/** Something pinned to the view can belong to a row that is far from it. It sits at an edge or in the middle. */
-function prominent(): Element[] {
-  const spots = [0.03, 0.5, 0.97];
-  const hits = spots.flatMap((x) => spots.map((y) => document.elementFromPoint(innerWidth * x, innerHeight * y)));
-  return [focused(), ...hits].filter((element) => !!element);
 }
 
 const liesIn = (first: Element, last: Element, element: Element): boolean =>

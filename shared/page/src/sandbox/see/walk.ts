@@ -4,6 +4,7 @@
 import { eachChild, isCollapsed, isElement, isFrame, isText, isVisible, labelsOf, VISIBLE } from "../dom.ts";
 import { squash } from "../text.ts";
 import { isControl } from "./aria.ts";
+import { editorOf } from "./editor.ts";
 import type { Tally } from "./tally.ts";
 
 export type Kind = "control" | "clickable" | "scrollable" | "dialog" | "frame" | "heading" | "text";
@@ -64,9 +65,13 @@ const isDecoration = (element: Element, tag: string): boolean =>
   (element as HTMLElement).tabIndex < 0 &&
   !labelsOf(element).length;
 
+/** Whether it shows, or its label or its editor does. */
+export const isReachable = (element: Element): boolean =>
+  isVisible(element) || labelsOf(element).some(isVisible) || !!editorOf(element);
+
 function hasSize(element: Element): boolean {
   const { offsetWidth, offsetHeight } = element as HTMLElement;
-  return (offsetWidth > 0 && offsetHeight > 0) || isVisible(element) || labelsOf(element).some(isVisible);
+  return (offsetWidth > 0 && offsetHeight > 0) || isReachable(element);
 }
 
 export function walk(root: Element, { words = true, skip, onShadowRoot, tally }: WalkOptions = {}): Entry[] {
