@@ -43,6 +43,9 @@ test("a url is pinned wherever it hides", () => {
     assert.doesNotMatch(pinner.body(body), /stray/);
 });
 
+const openHeadless = (): Promise<unknown> =>
+  agent.open({ browser: "chrome", url: page.url, capabilities: {}, version: "latest", width: 800, height: 600 });
+
 async function forward(request: IncomingMessage, response: ServerResponse): Promise<void> {
   const body = pinner.body(await text(request));
   const { host, "transfer-encoding": _, ...headers } = request.headers;
@@ -52,6 +55,8 @@ async function forward(request: IncomingMessage, response: ServerResponse): Prom
     url.searchParams.set("workspace", agent.workspace);
     delete headers["x-workspace"];
   }
+  // Where there is a window, each of these would wait 45 s for a person.
+  if (url.pathname === "/browser/await-control") await openHeadless();
   const reply = await new Promise<IncomingMessage>((resolve, reject) => {
     const options = { method: request.method, headers: { ...headers, "content-length": Buffer.byteLength(body) } };
     http.request(url, options, resolve).on("error", reject).end(body);
@@ -60,15 +65,7 @@ async function forward(request: IncomingMessage, response: ServerResponse): Prom
   const outcome = reply.statusCode === 200 ? "ok" : (tryParse(answer.toString())?.code ?? `${reply.statusCode}`);
   outcomes.add(outcome);
   if (reply.statusCode! >= 500) console.error(`${request.method} ${request.url} ${body}\n  ${answer}`);
-  if (outcome === "no_browser")
-    await agent.open({
-      browser: "chrome",
-      url: page.url,
-      capabilities: {},
-      version: "latest",
-      width: 800,
-      height: 600,
-    });
+  if (outcome === "no_browser") await openHeadless();
   response.writeHead(reply.statusCode!, reply.headers).end(answer);
 }
 
