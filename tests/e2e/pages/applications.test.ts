@@ -96,6 +96,44 @@ inEachBrowser((stage) => {
     assert.deepEqual(await page.reported(), ["saved"]);
   });
 
+  test("nor is a button that the field redraws, hides or disables", async () => {
+    for (const change of ["bar.innerHTML += ''", "bar.hidden = true", "bar.firstChild.disabled = true"]) {
+      await stage.show(`<input onblur="${change}"><p id=bar><button>Save</button></p>`);
+      await stage.write("input", "ada@");
+      assert.equal((await stage.refusedClick("button")).code, "no_effect", change);
+    }
+  });
+
+  test("a tab or an option that acts on the press has been clicked, though it moves", async () => {
+    await stage.show(`<input><p id=gap hidden>Join us</p><p role=listbox><button onmousedown="this.remove()">Peru</button>
+      <p><button role=tab aria-selected=false onmousedown="this.ariaSelected = true; gap.hidden = false">Register</button>`);
+    await stage.write("input", "Ada");
+    assert.match((await stage.click("role=tab")).block, /tab "Register" selected/);
+    await stage.write("input", "Pe");
+    assert.match((await stage.click("text=Peru")).block, /- e\d+ button "Peru"/);
+  });
+
+  test("a slider gets its value though the page takes the key, and is no success if it snaps elsewhere", async () => {
+    await stage.show(`<input id=keyed type=range onkeydown="return false">
+      <input id=marks type=range oninput="value = Math.round(value / 25) * 25">`);
+    assert.equal((await stage.write("#keyed", "20")).value, "20");
+    assert.match((await stage.agent.refused("write", { selector: "#marks", text: "80" })).error, /went to 75/);
+  });
+
+  test("a textarea that is folded away is no editor", async () => {
+    const page = await stage.show(`<main style="position:relative"><button onclick="report('deleted')">Delete</button>
+      <div style="height:0;overflow:hidden"><textarea autocorrect=off spellcheck=false></textarea></div></main>`);
+    await stage.refusedClick("textarea");
+    assert.deepEqual(page.reports, []);
+  });
+
+  test("a terminal gets keys, and nothing is selected first", async () => {
+    const page = await stage.show(`<div class=xterm style="position:relative;height:200px"><textarea autocorrect=off
+      spellcheck=false style="position:absolute;width:0;height:0;padding:0;border:0" onkeydown="report(event.key)"></textarea></div>`);
+    await stage.write("role=textbox", "l", { submit: true });
+    assert.deepEqual((await page.reported(2)).sort(), ["Enter", "l"]);
+  });
+
   test("a select that opens over itself at the press has been clicked", async () => {
     await stage.show(`<input><div role=combobox tabindex=0 onmousedown="menu.hidden = false">Country</div>
       <div id=menu hidden style="position:fixed;inset:0">Peru</div>`);
@@ -118,11 +156,16 @@ inEachBrowser((stage) => {
       for (const selector of ["#aria", "#plain"]) await stage.call("interact", { action, selector });
       assert.deepEqual(await stage.read("[on, plain.checked]"), Array(2).fill(action === "check"));
     }
+    await stage.show(
+      `<input id=box type=checkbox onchange="this.ariaChecked = checked"><button onclick="box.checked = false">None</button>`,
+    );
+    await stage.call("interact", { action: "check", selector: "#box" });
+    assert.match((await stage.click("button")).block, /checkbox.* unchecked/);
   });
 
   test("an editor behind a speck of a textarea has its text replaced, added to, or is no success", async () => {
     await stage.show(`<div style="position:relative;height:400px">
-      <textarea id=inlet style="position:absolute;width:0;height:1px;padding:0;border:0"></textarea>
+      <textarea id=inlet autocorrect=off spellcheck=false style="position:absolute;width:0;height:1px;padding:0;border:0"></textarea>
       <pre id=code style="position:absolute;inset:0;margin:0">old</pre></div><script>
       let [isAll, isLocked] = [false, false];
       inlet.onkeydown = ({ key, ctrlKey, metaKey }) => void (isAll = key === "a" && (ctrlKey || metaKey));
@@ -134,7 +177,7 @@ inEachBrowser((stage) => {
     await stage.write("role=textbox", "if (a) {\n  b");
     await stage.write("role=textbox", "}", { clear: false });
     assert.equal(await stage.read("(isLocked = true, code.textContent)"), "if (a) {\n  b}");
-    assert.equal((await stage.agent.refused("write", { selector: "role=textbox", text: "new" })).code, "no_effect");
+    assert.equal((await stage.agent.refused("write", { selector: "role=textbox", text: "new\n}" })).code, "no_effect");
   });
 
   test("a dialog in a shadow root is awaited as it fades", async () => {
@@ -162,7 +205,7 @@ inEachBrowser((stage) => {
     await stage.show(`<button onclick="list.append(...[...list.children].reverse())">Flip</button>
       <ul id=list><li>Amy<li>Bob<li>Cy<li>Zed</ul>
       <div role=columnheader aria-sort=ascending onclick="this.ariaSort = 'descending'">Price</div>`);
-    assert.match((await stage.click("text=Flip")).block, /~ text "Zed" moved\n~ text "Cy" moved/);
+    assert.match((await stage.click("text=Flip")).block, /~ text "Zed" moved\n~ text "Amy" moved/);
     assert.match((await stage.click("text=Price")).block, /~ e\d+ clickable "Price" descending/);
   });
 });

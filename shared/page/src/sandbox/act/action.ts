@@ -4,7 +4,7 @@ import { onSignal, signal } from "../../signals.ts";
 import { isElement, isInput } from "../dom.ts";
 import { durableSelector } from "../find/durable.ts";
 import type { Found } from "../find/find.ts";
-import { checkedByAria, isPassword } from "../see/aria.ts";
+import { isPassword, noteAriaChecked } from "../see/aria.ts";
 import { Baseline } from "../see/changes.ts";
 import { type Opening, opening } from "../text.ts";
 
@@ -78,7 +78,7 @@ export const onProgress = (listener: () => void): void => void (wake = listener)
 
 function noteMutation({ addedNodes, attributeName, target }: MutationRecord): void {
   action.mutated = true;
-  if (attributeName === "aria-checked") checkedByAria.add(target);
+  if (attributeName === "aria-checked" && isElement(target) && isInput(target)) noteAriaChecked(target);
   for (const node of addedNodes) {
     if (
       isElement(node) &&

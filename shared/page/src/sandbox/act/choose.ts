@@ -59,19 +59,32 @@ function planSelect(select: HTMLSelectElement, text: string, clear: boolean): Ch
   };
 }
 
+/** Sets a value, unless the field has it. */
+export function insist(input: HTMLInputElement, value: string): void {
+  if (input.value === value) return;
+  input.value = value;
+  announce(input);
+}
+
 /** Many sliders commit a value only when a gesture ends, so the last step to it is left to a real key. */
-async function approach(slider: HTMLInputElement, value: string): Promise<Stroke | undefined> {
-  const hasSteps = slider.step !== "any" && getComputedStyle(slider).writingMode === "horizontal-tb";
-  if (!hasSteps || lacks(slider, "gridwright:no-keys")) return undefined;
+async function approach(slider: HTMLInputElement, value: string): Promise<Stroke[]> {
+  const rises = Number(value) > slider.valueAsNumber;
   const beside = Object.assign(slider.cloneNode() as HTMLInputElement, { value });
-  beside.stepDown();
-  const isLowest = beside.value === value;
-  if (isLowest) beside.stepUp();
+  beside.stepUp(rises ? -1 : 1);
   // As in the middle of a drag, this is no `change` yet.
   slider.value = beside.value;
   announceInput(slider);
   await nextTask();
-  return slider.value === beside.value ? { chord: isLowest ? "ArrowDown" : "ArrowUp" } : undefined;
+  // The page may give the key a step or a meaning of its own, so the value is then insisted on.
+  return [{ chord: rises ? "ArrowUp" : "ArrowDown" }, { insert: value }];
+}
+
+const takesSteps = (input: HTMLInputElement): boolean =>
+  input.type === "range" && input.step !== "any" && !lacks(input, "gridwright:no-keys");
+
+export function verifySlider(slider: HTMLInputElement, text: string): string {
+  if (!slider.isConnected || slider.valueAsNumber === Number(text)) return slider.value;
+  throw new Fault("no_effect", `${mention(slider)} went to ${slider.value} instead.`);
 }
 
 function planPicker(input: HTMLInputElement, text: string): Choice {
@@ -91,8 +104,7 @@ function planPicker(input: HTMLInputElement, text: string): Choice {
     throw new Fault("bad_value", `${mention(input)} takes ${FORMATS[input.type]}${bounds}. It was left as it was.`);
   }
   return async () => {
-    const lastStep = input.type === "range" && input.value !== trial.value && (await approach(input, trial.value));
-    if (lastStep) return [lastStep];
+    if (input.value !== trial.value && takesSteps(input)) return approach(input, trial.value);
     input.value = trial.value;
     announce(input);
     return [];

@@ -12,7 +12,8 @@ interface Armed {
   hover: boolean;
   until: number;
   verdict: Verdict;
-  onReleasedElsewhere?: () => void;
+  /** The left button went down on the target, and no click has followed there. */
+  awaitsClick?: boolean;
 }
 
 let armed: Armed | undefined;
@@ -21,13 +22,13 @@ function inspect(event: Event): void {
   if (!armed || !event.isTrusted || performance.now() > armed.until) return;
   const target = event.composedPath()[0] as Element;
   if (armed.verdict === "hit") {
-    const endsClick = event.type === "pointerup" && (event as PointerEvent).button === 0;
-    if (endsClick && !armed.accepts(target)) armed.onReleasedElsewhere?.();
+    if (event.type === "click" && armed.accepts(target)) armed.awaitsClick = false;
     return;
   }
   if (armed.hover !== (event.type === "pointermove")) return;
   if ((armed.verdict === "unseen" || armed.hover) && armed.accepts(target)) {
     armed.verdict = "hit";
+    armed.awaitsClick = event.type === "pointerdown" && (event as PointerEvent).button === 0;
     return;
   }
   armed.verdict = "missed";
@@ -40,14 +41,10 @@ export function watchPointer(): void {
   for (const type of [...PRESS, "pointermove"]) addEventListener(type, inspect, true);
 }
 
-export function arm(accepts: (element: Element) => boolean, hover: boolean): void {
+export function arm(accepts: (element: Element) => boolean, hover: boolean): Readonly<Armed> {
   watchPointer();
   armed = { accepts, hover, until: performance.now() + EXPIRY_MS, verdict: "unseen" };
-}
-
-/** For a press that hit its target. */
-export function onReleasedElsewhere(listener: () => void): void {
-  if (armed) armed.onReleasedElsewhere = listener;
+  return armed;
 }
 
 export function disarm(): Verdict | undefined {

@@ -1,12 +1,12 @@
 import { lacks } from "../../signals.ts";
-import { boxesOf, elementAt, focused, isInput, isVisible } from "../dom.ts";
+import { boxesOf, closest, elementAt, focused, isInput } from "../dom.ts";
 import { Fault } from "../fault.ts";
 import { findVisible, type Target } from "../find/find.ts";
-import { checkedState, isField } from "../see/aria.ts";
+import { checkedState, isDisabled, isField } from "../see/aria.ts";
 import { mention } from "../see/describe.ts";
 import { nextFrame } from "../wait.ts";
 import { action, begin, type Hit, hitOf } from "./action.ts";
-import { arm, onReleasedElsewhere } from "./guard.ts";
+import { arm } from "./guard.ts";
 import { acceptsPointer, type Point, reach, requireEnabled } from "./reach.ts";
 
 export interface Aim {
@@ -17,6 +17,7 @@ export interface Aim {
   followed?: boolean;
 }
 
+const BUTTON = ":is(a[href],button,input[type=submit],[role=button],[onclick]):not([role=listbox] *)";
 const CHECKABLE = "input[type=checkbox],input[type=radio],[role=checkbox],[role=radio],[role=switch],[aria-checked]";
 
 /** A selector may name a checkbox's label or wrapper. */
@@ -39,19 +40,20 @@ function verifyChecked(box: Element, wanted: boolean): void {
   }
 }
 
-/** A field that loses the focus to a press may show a message, which moves the element from under the pointer. */
-function watchForSlip(element: Element, { x, y }: Point): () => void {
-  const field = focused();
+/**
+ * A field that loses the focus to a press may move, redraw or disable a button before the release. Tabs, menus and
+ * options often act on the press alone, and need no click.
+ */
+function clickVerifier(element: Element, { x, y }: Point, awaitsClick: () => boolean | undefined): () => void {
+  const [field, button] = [focused(), closest(element, (at) => at.matches(BUTTON))];
+  const state = (): string => `${button?.ariaExpanded} ${button?.ariaSelected} ${button?.ariaPressed}`;
+  const before = state();
   const holdsPoint = (box: DOMRect): boolean => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
-  let slipped = false;
-  onReleasedElsewhere(() => {
-    slipped =
-      !!field && isField(field) && focused() !== field && isVisible(element) && !boxesOf(element).some(holdsPoint);
-  });
   return () => {
-    if (!slipped) return;
-    const cause = "moved away as the last field lost the focus, so it got no click";
-    throw new Fault("no_effect", `${mention(element)} ${cause}. See what has appeared, then click it again.`);
+    if (!button || !awaitsClick() || !field || !isField(field) || focused() === field || state() !== before) return;
+    if (boxesOf(element).some(holdsPoint) && !isDisabled(element)) return;
+    const cause = "got the press but no click: the page changed as the last field lost the focus";
+    throw new Fault("no_effect", `${mention(element)} ${cause}. Look at the page before you click again.`);
   };
 }
 
@@ -88,8 +90,7 @@ export async function aim({
   }
   begin(element);
   // Input for a frame goes to its own document.
-  if (!element.matches("iframe,frame,embed,object")) arm(acceptsPointer(element), hover);
-  const verifyClicked = watchForSlip(element, point);
-  action.verify = box ? () => verifyChecked(box, !!checked) : verifyClicked;
+  const guard = element.matches("iframe,frame,embed,object") ? undefined : arm(acceptsPointer(element), hover);
+  action.verify = box ? () => verifyChecked(box, !!checked) : clickVerifier(element, point, () => guard?.awaitsClick);
   return { hit, point, followed: !lacks(elementAt(point.x, point.y) ?? element, "gridwright:no-hover") };
 }

@@ -120,13 +120,11 @@ export function reach(element: Element, { typing = false, scroll = true } = {}):
   }
   const lands = acceptsPointer(element);
   const accepts = (hit: Element | null): boolean => lands(hit) || (typing && dresses(element, hit));
+  const drawn = editorOf(element) ?? element;
   // The middle of a card may be a button of its own, which the caller did not name.
   const isPlain = (hit: Element | null): boolean =>
-    closest(hit, (at) => at === element || isControl(at)) === element || !contains(element, hit);
-  const surfaces = [
-    isInput(element) ? receiverOf(element) : (editorOf(element) ?? element),
-    ...labelsOf(element),
-  ].filter(isVisible);
+    closest(hit, (at) => at === drawn || isControl(at)) === drawn || !contains(drawn, hit);
+  const surfaces = [isInput(element) ? receiverOf(element) : drawn, ...labelsOf(element)].filter(isVisible);
   let obstacle: Element | null | undefined;
   for (const scrolled of scroll ? [false, true] : [false]) {
     for (const surface of surfaces) {

@@ -4,10 +4,10 @@ import { findVisible, type Found, type Target } from "../find/find.ts";
 import { release } from "../secrets/held.ts";
 import { isEditingHost, isField, isPassword, isReadOnly, valueOf } from "../see/aria.ts";
 import { mention } from "../see/describe.ts";
-import { editorOf } from "../see/editor.ts";
+import { editorOf, isTerminal } from "../see/editor.ts";
 import { nextFrame, nextTask } from "../wait.ts";
 import { action, begin, type Hit, hitOf } from "./action.ts";
-import { planChoice } from "./choose.ts";
+import { insist, planChoice, verifySlider } from "./choose.ts";
 import { caretStroke, verifyDrawn } from "./editor.ts";
 import { type Point, reach, requireEnabled } from "./reach.ts";
 import { type Settled, settleIfQuiet, type Settling } from "./settle.ts";
@@ -133,9 +133,10 @@ export async function write({ target, text, clear, keys, submit, report, cleared
   action.written = field;
   takeFocus(field);
   if (choose) {
-    action.verify = value;
+    action.verify = isInput(field, "range") ? () => verifySlider(field, text) : value;
     return { ...written, strokes: await choose(), value: value() };
   }
+  if (isTerminal(field)) return { ...written, strokes: strokes(text) };
   const editor = editorOf(field);
   if (editor) {
     action.verify = () => verifyDrawn(field, editor, text);
@@ -179,7 +180,8 @@ export function readBack(): unknown {
 export async function insertText({ text }: { text: string }): Promise<void> {
   await nextTask();
   const field = focused();
-  if (!field || !editorOf(field)) return insert(text);
+  if (field?.matches("input[type=range]")) return insist(field as HTMLInputElement, text);
+  if (!field || !editorOf(field) || isTerminal(field)) return insert(text);
   // Typed text would be indented, and its brackets closed.
   if (!pasted(field, text)) insert(text);
   await nextFrame();

@@ -2,6 +2,8 @@ import { getAriaRole, getElementAccessibleName } from "ivya/utils";
 import { closest, eachChild, isElement, isFrame, isInput, isRendered, isText, parentOf } from "../dom.ts";
 import { holdsSecret } from "../secrets/held.ts";
 import { clip, type Opening, opening, squash } from "../text.ts";
+import { nextTask } from "../wait.ts";
+import { editorOf } from "./editor.ts";
 
 const CONTROL_ROLES = new Set(
   "button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton tab menuitem menuitemcheckbox menuitemradio treeitem".split(
@@ -108,12 +110,23 @@ export function isDisabled(element: Element): boolean {
 export const isReadOnly = (element: Element): boolean =>
   (element.matches("input,textarea") && (element as HTMLInputElement).readOnly) || element.ariaReadOnly === "true";
 
-/** Inputs whose `aria-checked` the page has been seen to keep up. Some libraries let `checked` itself go stale. */
-export const checkedByAria = new WeakSet<Node>();
+/** Inputs whose `aria-checked` has changed, with what `checked` then was. Some libraries let `checked` go stale. */
+const checkedAtAriaChange = new WeakMap<Node, boolean | "unsettled">();
+
+export function noteAriaChecked(input: HTMLInputElement): void {
+  // A click that the page cancels has toggled `checked` until its event is over.
+  checkedAtAriaChange.set(input, "unsettled");
+  void nextTask().then(() => checkedAtAriaChange.set(input, input.checked));
+}
+
+function isAriaNewer(input: HTMLInputElement): boolean {
+  const then = checkedAtAriaChange.get(input);
+  return !!input.ariaChecked && (then === "unsettled" || then === input.checked);
+}
 
 /** Undefined for an element that cannot be checked. */
 export function checkedState(element: Element): boolean | "mixed" | undefined {
-  if (isInput(element, "checkbox", "radio") && !(checkedByAria.has(element) && element.ariaChecked))
+  if (isInput(element, "checkbox", "radio") && !isAriaNewer(element))
     return element.indeterminate ? "mixed" : element.checked;
   const state = element.ariaChecked ?? element.ariaPressed;
   if (state === null) return element.matches("[role=checkbox],[role=radio],[role=switch]") ? false : undefined;
@@ -137,6 +150,7 @@ export function valueOf(element: Element): string | undefined {
   if (isInput(element, "checkbox", "radio", "button", "submit", "reset", "image")) return undefined;
   if (isInput(element, "file"))
     return [...((element as HTMLInputElement).files ?? [])].map(({ name }) => name).join(", ");
+  if (editorOf(element)) return undefined;
   if (element.matches("input,textarea")) return (element as HTMLInputElement).value;
   if (isEditingHost(element)) return editedText(element as HTMLElement);
   if (element.role === "combobox") return textIn(element, 100);

@@ -116,13 +116,17 @@ export class Baseline {
 
 const look = ({ kind, element, text }: Entry): string => `${kind} ${element.localName} ${text}`;
 
-/** Where the order first differs, as after a sort. Only entries that look like no other can be followed. */
+/** The first of the rows that have gone far in the page's order. Only entries that look like no other can be followed. */
 function firstMoved(before: Entry[], now: Entry[]): Entry[] {
   const [was, is] = [Map.groupBy(before, look), Map.groupBy(now, look)];
   const isFollowed = (key: string): boolean => was.get(key)?.length === 1 && is.get(key)?.length === 1;
-  const [oldOrder, order] = [[...was.keys()].filter(isFollowed), [...is.keys()].filter(isFollowed)];
-  const shifted = order.filter((key, index) => key !== oldOrder[index]);
-  return shifted.slice(0, MOVES).flatMap((key) => is.get(key) ?? []);
+  const oldPlaces = new Map([...was.keys()].filter(isFollowed).map((key, place) => [key, place]));
+  const followed = now.filter((entry) => oldPlaces.has(look(entry)));
+  const distances = followed.map((entry, place) => Math.abs(place - (oldPlaces.get(look(entry)) ?? place)));
+  const furthest = distances.reduce((most, distance) => Math.max(most, distance), 0);
+  const moved = followed.filter((_, place) => (distances[place] ?? 0) > furthest / 2);
+  const rows = Map.groupBy(moved, ({ element }) => element.closest("tr,li,[role=row]") ?? element);
+  return [...rows.values()].slice(0, MOVES).flatMap((row) => row.slice(0, 1));
 }
 
 const hasNamesake = (entry: Entry, all: Entry[]): boolean =>

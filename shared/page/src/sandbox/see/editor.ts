@@ -9,14 +9,18 @@ function isSpeck(element: Element | null): boolean {
   return !!box && Math.min(box.width, box.height) <= SPECK_PX;
 }
 
+/** A collapsed panel's textarea is small too, but it is neither lifted out of the layout nor kept from correction. */
 function isInlet(field: Element): boolean {
-  if ((field as { editContext?: object }).editContext) return true;
-  // A terminal takes input in the same way, but has no text to replace.
-  if (!field.matches("textarea:not(.xterm *)")) return false;
-  const wrapper = parentOf(field);
-  return isSpeck(field) || (!!wrapper && getComputedStyle(wrapper).overflow === "hidden" && isSpeck(wrapper));
+  if ((field as { editContext?: object }).editContext) return !field.textContent;
+  if (!field.matches("textarea[autocorrect=off][spellcheck=false]")) return false;
+  return /absolute|fixed/.test(getComputedStyle(field).position) && [field, parentOf(field)].some(isSpeck);
 }
 
 /** The editor that `field` takes input for, if it is such a field. */
-export const editorOf = (field: Element): Element | undefined =>
-  isInlet(field) && isRendered(field) ? closest(parentOf(field), (at) => !isSpeck(at)) : undefined;
+export function editorOf(field: Element): Element | undefined {
+  const editor = isInlet(field) && isRendered(field) && closest(parentOf(field), (at) => !isSpeck(at));
+  return editor && getComputedStyle(editor).position !== "static" ? editor : undefined;
+}
+
+/** It takes input as an editor does, but has no text to replace or to read back. */
+export const isTerminal = (field: Element): boolean => field.matches(".xterm *");
