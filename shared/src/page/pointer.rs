@@ -51,7 +51,7 @@ pub struct Position {
 struct Aim {
     hit: Hit,
     point: Option<Point>,
-    /// The page follows the pointer, and needs the frame that BiDi leaves between the move and the press.
+    /// The page follows the pointer, and needs a frame between the move and the press.
     #[serde(default)]
     followed: bool,
 }
@@ -128,6 +128,13 @@ impl Page {
             self.carry_up(&context, point, "through").await?;
             let since = self.clock();
             self.state.took_input |= !hover;
+            // Chrome hands a move to the page in a frame, which its BiDi waits for. Firefox has to be asked for one.
+            let pauses = aim.value.followed && !hover && self.is_firefox();
+            if pauses {
+                self.perform(&context, mouse(Gesture::Hover.actions(point, glide))).await?;
+                self.ask::<()>(&context, "nextFrame", json!({})).await?;
+            }
+            let glide = glide && !pauses;
             let is_plain =
                 !glide && !aim.value.followed && context == self.state.tab && gesture.releases() == 1;
             let devtools = self.state.devtools.clone().filter(|_| is_plain);

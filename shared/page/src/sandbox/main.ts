@@ -18,7 +18,7 @@ import { extract } from "./see/extract.ts";
 import { outline } from "./see/outline.ts";
 import { measure, shrink, view } from "./see/picture.ts";
 import { setMargin } from "./text.ts";
-import { nextChange } from "./wait.ts";
+import { nextChange, nextFrame } from "./wait.ts";
 
 const commands = {
   aim,
@@ -42,6 +42,7 @@ const commands = {
   insertText,
   measure,
   nextChange: ({ within }: { within: number }) => nextChange(within),
+  nextFrame,
   outline,
   place: () => null,
   readBack,
