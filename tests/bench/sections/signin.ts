@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { type HttpAgent, member, reaped, secretsFolder, Server, Site } from "../../support/index.ts";
-import { figure, interleave, ratio, ROUNDS, table } from "../measure.ts";
+import { interleave, ratio, ROUNDS, table } from "../measure.ts";
 
 export const title = "Waking and scrubbing";
 
@@ -77,7 +77,7 @@ async function scrubbing(site: Site): Promise<unknown[][]> {
       async ({ agent, shows }, clock) => assert.equal((await clock(() => agent.call(tool, args))).title, shows),
       ROUNDS * 15,
     );
-    rows.push([label, none, typed, `**${figure((typed.median ?? NaN) - (none.median ?? NaN))}**`]);
+    rows.push([label, none, typed, `**${((typed.median ?? NaN) - (none.median ?? NaN)).toFixed(2)}**`]);
   }
   return rows;
 }

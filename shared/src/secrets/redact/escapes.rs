@@ -14,6 +14,15 @@ const LONGEST_ENTITY: usize = 32;
 /// A character, and the offset at which the text goes on after it.
 pub type Reading = (char, usize);
 
+/// False for most of the leads in prose, such as those of "20% paid" and "tea & cake".
+pub fn may_escape(lead: u8, next: u8) -> bool {
+    match lead {
+        b'%' => next.is_ascii_hexdigit() || next == b'u',
+        b'&' => next.is_ascii_alphanumeric() || next == b'#' || LEADS.contains(&next),
+        _ => true,
+    }
+}
+
 pub fn readings(text: &str, at: usize) -> Vec<Reading> {
     under_layers(text, at, LAYERS)
 }

@@ -8,7 +8,7 @@ mod forms;
 #[cfg(test)]
 mod tests;
 
-use escapes::{LEADS, readings};
+use escapes::{LEADS, may_escape, readings};
 use forms::Form;
 use std::{borrow::Cow, collections::BTreeMap, ops::Range};
 
@@ -57,7 +57,9 @@ impl Redactor {
             redactor.values.push(value.into());
             redactor.placeholders.push(placeholder);
         }
-        LEADS.into_iter().for_each(|lead| redactor.allow_starts(lead, 0..=255));
+        for lead in LEADS {
+            redactor.allow_starts(lead, (0..=255).filter(|next| may_escape(lead, *next)));
+        }
         redactor
     }
 
