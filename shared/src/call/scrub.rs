@@ -95,7 +95,7 @@ impl Scrubber {
 
     /// Reads the page code's JSON, in whose strings it may have marked what it cut off.
     pub fn parse_with_cuts<T: DeserializeOwned>(&self, json: &str) -> serde_json::Result<T> {
-        if !Redactor::has_cuts(json) {
+        if !Redactor::json_has_cuts(json) {
             return serde_json::from_str(json);
         }
         let (mut parsed, typed) = (serde_json::from_str(json)?, self.typed());

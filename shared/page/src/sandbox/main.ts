@@ -17,7 +17,7 @@ import { readySecret, typeSecret } from "./secrets/type.ts";
 import { extract } from "./see/extract.ts";
 import { outline } from "./see/outline.ts";
 import { measure, shrink, view } from "./see/picture.ts";
-import { setMargin } from "./text.ts";
+import { escapeMarks, setMargin } from "./text.ts";
 import { nextChange, nextFrame } from "./wait.ts";
 
 const commands = {
@@ -87,7 +87,7 @@ async function run(sent: string): Promise<unknown> {
   setMargin(order.margin);
   setBrief(order.brief);
   const outcome = await outcomeOf(order);
-  const json = JSON.stringify({ outcome, next_ref: counter(), place: place() }, repair);
+  const json = escapeMarks(JSON.stringify({ outcome, next_ref: counter(), place: place() }, repair));
   const handles = takeHandles();
   return handles.length ? [json, ...handles] : json;
 }

@@ -35,6 +35,10 @@ export function cut(text: string, start: number, end: number): string {
   return marked(before) + text.slice(start, end) + marked(text.slice(end, end + margin));
 }
 
+/** One character beyond ASCII makes Chrome carry the whole of a long answer as UTF-16. */
+export const escapeMarks = (json: string): string =>
+  json.replaceAll("\uFDD2", String.raw`\ufdd2`).replaceAll("\uFDD3", String.raw`\ufdd3`);
+
 /** What the agent will see of a text that may have been cut. */
 export const shown = (text: string): string => text.replace(/\uFDD2[^\uFDD3]*\uFDD3/g, "");
 

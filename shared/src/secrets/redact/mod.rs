@@ -91,6 +91,11 @@ impl Redactor {
         text.contains(CUT_OFF[0])
     }
 
+    /// The page code escapes the marks in its JSON.
+    pub fn json_has_cuts(json: &str) -> bool {
+        json.contains(r"\ufdd2")
+    }
+
     /// Drops what the page code cut off. A value that a cut went through shows where it starts, and nowhere else.
     pub fn finish_cuts(redactor: Option<&Self>, text: &str) -> String {
         let (mut whole, mut shown, mut is_shown) = (String::new(), Vec::new(), true);
