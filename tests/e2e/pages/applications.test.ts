@@ -114,9 +114,10 @@ inEachBrowser((stage) => {
   });
 
   test("a slider gets its value though the page takes the key, and is no success if it snaps elsewhere", async () => {
-    await stage.show(`<input id=keyed type=range onkeydown="return false">
+    await stage.show(`<input id=other><input id=keyed type=range onkeydown="other.focus(); return false">
       <input id=marks type=range oninput="value = Math.round(value / 25) * 25">`);
     assert.equal((await stage.write("#keyed", "20")).value, "20");
+    assert.equal(await stage.read("other.value"), "");
     assert.match((await stage.agent.refused("write", { selector: "#marks", text: "80" })).error, /went to 75/);
   });
 

@@ -179,8 +179,8 @@ export function readBack(): unknown {
 
 export async function insertText({ text }: { text: string }): Promise<void> {
   await nextTask();
-  const field = focused();
-  if (field?.matches("input[type=range]")) return insist(field as HTMLInputElement, text);
+  const [{ written }, field] = [action, focused()];
+  if (written && isInput(written, "range")) return insist(written, text);
   if (!field || !editorOf(field) || isTerminal(field)) return insert(text);
   // Typed text would be indented, and its brackets closed.
   if (!pasted(field, text)) insert(text);
